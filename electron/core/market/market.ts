@@ -1,0 +1,39 @@
+import type { Bar } from '#shared/context.ts';
+import type { Job, PricesSpec } from '#shared/job.ts';
+
+/** The part of a job that says when its market trades. */
+export type MarketSpec = Pick<Job, 'calendar' | 'market' | 'closed_days'>;
+
+/** Dates are the market's own; instants are epoch milliseconds. */
+export interface Market {
+  timezone: string;
+  isTradingDay(date: string): boolean;
+  /** The first trading day after `date`. */
+  nextTradingDay(date: string): string;
+  opensAt(date: string): number;
+  closesAt(date: string): number;
+  /** The latest trading day that had closed by `at`. */
+  lastClosedDay(at: number): string;
+  /** The trading day of the first open strictly after `at`. */
+  nextOpenDay(at: number): string;
+}
+
+export interface PricesFailure {
+  /** `offline`: no network. `unavailable`: it may pass. `blocked`: the user must mend the file or the symbol. */
+  kind: 'offline' | 'unavailable' | 'blocked';
+  /** Names the cause and the fix. */
+  message: string;
+  retryAfterMs?: number;
+}
+
+/** Daily bars, oldest first, one for each date, adjusted for splits. The newest may be unfinished. */
+export type Prices = { bars: Bar[]; failure?: undefined } | { bars?: undefined; failure: PricesFailure };
+
+export interface PricesRequest {
+  symbol: string;
+  market: Market;
+  now: number;
+  signal?: AbortSignal;
+}
+
+export type PriceSource<Spec extends PricesSpec = PricesSpec> = (spec: Spec, request: PricesRequest) => Promise<Prices>;

@@ -1,0 +1,153 @@
+// The rows of the record, as every interface shows them.
+import * as z from 'zod';
+import { CHOICES } from './decision.ts';
+import { date, instant } from './names.ts';
+
+export const source = z.enum(['scheduler', 'app', 'cli', 'mcp']);
+export const sessionStatus = z.enum(['upcoming', 'open', 'recorded', 'missed', 'paused']);
+export const missCause = z.enum([
+  'not_running',
+  'agent_failed',
+  'no_network',
+  'no_fresh_prices',
+  'paused',
+  'nothing_written',
+]);
+
+export const decision = z.object({
+  job: z.string(),
+  session_date: date,
+  decision: z.enum(CHOICES),
+  reason: z.string(),
+  confidence: z.number(),
+  extra: z.record(z.string(), z.unknown()).optional(),
+  model: z.string().nullable(),
+  source,
+  written_at: instant,
+  voided_at: instant.nullable(),
+});
+
+export const session = z.object({
+  job: z.string(),
+  session_date: date,
+  status: sessionStatus,
+  opens_at: instant,
+  deadline: instant,
+  miss_cause: missCause.nullable(),
+});
+
+export const eventKind = z.enum([
+  'written',
+  'duplicate',
+  'late',
+  'not_open',
+  'invalid',
+  'missed',
+  'miss_withdrawn',
+  'warning',
+  'run_started',
+  'run_waiting',
+  'run_failed',
+  'run_interrupted',
+  'job_added',
+  'job_edited',
+  'job_paused',
+  'job_resumed',
+  'job_removed',
+  'voided',
+  'step_done',
+  'step_retry',
+  'step_failed',
+  'step_unknown',
+  'step_expired',
+  'step_skipped',
+  'step_dropped',
+  'step_repeated',
+  'step_resolved',
+  'imported',
+]);
+
+export const event = z.object({
+  id: z.number(),
+  at: instant,
+  source,
+  kind: eventKind,
+  job: z.string().nullable(),
+  session_date: z.string().nullable(),
+  message: z.string().nullable(),
+  /** What was offered, as text, whether or not it was valid. */
+  payload: z.string().nullable(),
+  /** For a skip: the fields in which the payload differs from the decision that stands. */
+  differs: z.array(z.string()).nullable(),
+});
+
+/** Like events shown as one line: the newest of them, with how many there were and when they began. */
+export const foldedEvent = event.extend({ count: z.number(), first_at: instant });
+
+export const run = z.object({
+  id: z.number(),
+  job: z.string(),
+  session_date: date,
+  source,
+  /** `waiting`: stopped short of the agent for want of network or prices, which uses up no attempt. */
+  status: z.enum(['running', 'waiting', 'decided', 'failed', 'interrupted']),
+  started_at: instant,
+  ended_at: instant.nullable(),
+  /** Started well after the window opened, because nothing was running then. */
+  catch_up: z.boolean(),
+  /** Asked for by hand, so not counted against the cap. */
+  forced: z.boolean(),
+  message: z.string().nullable(),
+  model: z.string().nullable(),
+  input_tokens: z.number().nullable(),
+  output_tokens: z.number().nullable(),
+  cost_usd: z.number().nullable(),
+});
+
+/** The bulky part of a run. `output` grows while the agent works. */
+export const transcript = z.object({
+  context: z.string().nullable(),
+  prompt: z.string().nullable(),
+  reply: z.string().nullable(),
+  output: z.string().nullable(),
+});
+
+export const step = z.object({
+  key: z.string(),
+  job: z.string().nullable(),
+  session_date: date.nullable(),
+  /** The action's id, or the step's name for `once`. */
+  name: z.string(),
+  kind: z.string(),
+  role: z.enum(['action', 'undo', 'notice', 'once']),
+  status: z.enum(['pending', 'sending', 'done', 'failed', 'unknown', 'expired', 'skipped', 'dropped']),
+  attempts: z.number(),
+  message: z.string().nullable(),
+  planned_at: instant,
+  updated_at: instant,
+});
+
+export const alert = z.object({
+  id: z.number(),
+  /** `blocked`: tonight's run cannot succeed until the user acts. `step`: a step failed, expired or is unknown. */
+  kind: z.enum(['missed', 'step', 'blocked', 'warning']),
+  job: z.string().nullable(),
+  session_date: date.nullable(),
+  step_key: z.string().nullable(),
+  title: z.string(),
+  message: z.string(),
+  at: instant,
+});
+
+export type Source = z.output<typeof source>;
+export type SessionStatus = z.output<typeof sessionStatus>;
+export type MissCause = z.output<typeof missCause>;
+export type Decision = z.output<typeof decision>;
+export type Session = z.output<typeof session>;
+export type EventKind = z.output<typeof eventKind>;
+export type Event = z.output<typeof event>;
+export type FoldedEvent = z.output<typeof foldedEvent>;
+export type Run = z.output<typeof run>;
+export type Transcript = z.output<typeof transcript>;
+export type Step = z.output<typeof step>;
+export type Alert = z.output<typeof alert>;

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { decision, transcript } from './record.ts';
+
+/** The answer to a write or a run. A refusal is a reply too, never an exception. */
+export const reply = z.object({
+  outcome: z.enum(['written', 'duplicate', 'late', 'not_open', 'invalid', 'in_progress', 'failed']),
+  job: z.string().nullable(),
+  session_date: z.string().nullable(),
+  /** Says in plain words whether trying again can help. */
+  message: z.string(),
+  /** The decision that stands. */
+  decision: decision.optional(),
+  differs: z.array(z.string()).optional(),
+});
+
+export const preview = transcript.extend({
+  outcome: z.enum(['preview', 'failed']),
+  job: z.string(),
+  session_date: z.string(),
+  message: z.string(),
+  decision: decision
+    .pick({ session_date: true, decision: true, reason: true, confidence: true, extra: true, model: true })
+    .optional(),
+});
+
+export type Reply = z.output<typeof reply>;
+export type Preview = z.output<typeof preview>;

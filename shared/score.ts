@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import { bar } from './context.ts';
+import { date, instant } from './names.ts';
+import { decision } from './record.ts';
+
+const fraction = z.number().nullable();
+
+/** Rates and returns are fractions, and null while there is nothing to base them on. */
+export const score = z.object({
+  job: z.string(),
+  symbol: z.string(),
+  /** `live`, `imported`, or the id of a replay. They are never mixed. */
+  record: z.string(),
+  simulated_prices: z.boolean(),
+  /** Whatever limits the meaning of these figures, in plain words. */
+  caveats: z.array(z.string()),
+  too_few: z.boolean(),
+  decisions: z.number(),
+  scored: z.number(),
+  pending: z.number(),
+  hit_rate: fraction,
+  /** The hit rate of buying on each of the same nights. */
+  always_buy_hit_rate: fraction,
+  brier: fraction,
+  strategy_return: fraction,
+  buy_and_hold_return: fraction,
+  /** The deepest fall from a peak, as a positive fraction. */
+  max_drawdown: fraction,
+  on_time_rate: fraction,
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cost_usd: z.number().nullable(),
+  /** The same hit rate and Brier score for each model and version of the prompt. */
+  versions: z.array(
+    z.object({
+      model: z.string().nullable(),
+      prompt_version: z.string().nullable(),
+      from: date,
+      to: date,
+      decisions: z.number(),
+      scored: z.number(),
+      hit_rate: fraction,
+      brier: fraction,
+    }),
+  ),
+});
+
+export const scoreCharts = z.object({
+  bars: z.array(bar),
+  /** `date` is the day at whose open the decision took effect. */
+  marks: z.array(
+    z.object({ date, session_date: date, decision: decision.shape.decision, hit: z.boolean().nullable() }),
+  ),
+  /** Growth of 1, at each open. */
+  equity: z.array(z.object({ date, strategy: z.number(), buy_and_hold: z.number() })),
+  calibration: z.array(z.object({ confidence: z.number(), hit_rate: z.number(), count: z.number() })),
+  /** Seconds between the write and the deadline; null for a miss. */
+  margins: z.array(z.object({ session_date: date, seconds: z.number().nullable() })),
+});
+
+export const replay = z.object({
+  id: z.string(),
+  job: z.string(),
+  from: date,
+  to: date,
+  agent: z.string(),
+  /** `stopped`: cancelled or interrupted, and ready to resume. */
+  status: z.enum(['running', 'stopped', 'done']),
+  nights: z.number(),
+  decided: z.number(),
+  failed: z.number(),
+  started_at: instant,
+  message: z.string().nullable(),
+  /** A model may have seen these dates in training. */
+  may_remember: z.boolean(),
+});
+
+export const importReport = z.object({
+  dry_run: z.boolean(),
+  rows: z.number(),
+  imported: z.number(),
+  /** Rows left out. `where` is a file and line. */
+  left_out: z.array(z.object({ where: z.string(), session_date: z.string().nullable(), why: z.string() })),
+});
+
+export type Score = z.output<typeof score>;
+export type ScoreCharts = z.output<typeof scoreCharts>;
+export type Replay = z.output<typeof replay>;
+export type ImportReport = z.output<typeof importReport>;
