@@ -32,6 +32,8 @@ export type Prices = { bars: Bar[]; failure?: undefined } | { bars?: undefined; 
 export interface PricesRequest {
   symbol: string;
   market: Market;
+  /** The oldest date wanted. A source may give more. */
+  since: string;
   now: number;
   signal?: AbortSignal;
 }

@@ -1,0 +1,70 @@
+import type { CalendarName } from '#shared/job.ts';
+import { addDays, DAY, utcDate } from '../../time/units.ts';
+import { instantAt } from '../../time/zones.ts';
+import type { Market, MarketSpec } from '../market.ts';
+import type { Calendar, Hours } from './calendar.ts';
+import { daily, weekdays } from './round-the-clock.ts';
+import { isWeekend, yearOf } from './rules.ts';
+import { xetr } from './xetr.ts';
+import { xlon } from './xlon.ts';
+import { xnys } from './xnys.ts';
+import { xtks } from './xtks.ts';
+
+export { calendarFor } from './symbols.ts';
+
+const CALENDARS: Record<CalendarName, Calendar> = { XNYS: xnys, XTKS: xtks, XLON: xlon, XETR: xetr, weekdays, daily };
+
+/** A market remembers what it has worked out, so keep one for as long as a loop lasts. */
+export function marketOf(spec: MarketSpec): Market {
+  const calendar = CALENDARS[spec.calendar];
+  const timezone = spec.market?.timezone ?? calendar.timezone;
+  const closedIn = remembering((year: number) => new Set([...calendar.closedDays(year), ...spec.closed_days]));
+
+  const isTradingDay = (date: string): boolean =>
+    (calendar.tradesWeekends || !isWeekend(date)) && !closedIn(yearOf(date)).has(date);
+
+  const bell = (which: keyof Hours): ((date: string) => number) =>
+    remembering((date) => {
+      const hours = spec.market ?? calendar.hours(date);
+      return instantAt(addDays(date, daysFromTradingDate(hours)[which]), hours[which], timezone);
+    });
+  const opensAt = bell('open');
+  const closesAt = bell('close');
+
+  function seek(from: string, step: number, accept: (date: string) => boolean): string {
+    let date = from;
+    while (!isTradingDay(date) || !accept(date)) date = addDays(date, step);
+    return date;
+  }
+
+  // Whatever the zone and the hours, a market's date is within a day of the date in UTC.
+  return {
+    timezone,
+    isTradingDay,
+    opensAt,
+    closesAt,
+    nextTradingDay: (date) => seek(addDays(date, 1), 1, () => true),
+    lastClosedDay: (at) => seek(utcDate(at + DAY), -1, (date) => closesAt(date) <= at),
+    nextOpenDay: (at) => seek(utcDate(at - DAY), 1, (date) => opensAt(date) > at),
+  };
+}
+
+/** A trading day that spans midnight bears the date that holds most of it: 17:00 to 17:00 opens the evening before. */
+function daysFromTradingDate(hours: Hours): Record<keyof Hours, number> {
+  const [open, close] = [sinceMidnight(hours.open), sinceMidnight(hours.close)];
+  if (close > open) return { open: 0, close: 0 };
+  return close > DAY - open ? { open: -1, close: 0 } : { open: 0, close: 1 };
+}
+
+function sinceMidnight(time: string): number {
+  return Date.parse(`1970-01-01T${time}Z`);
+}
+
+function remembering<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}

@@ -1,0 +1,28 @@
+import type { Job, PricesOf, PricesSpec } from '#shared/job.ts';
+import { addDays, utcDate } from '../time/units.ts';
+import { countThrough } from './bars.ts';
+import { marketOf } from './calendars/index.ts';
+import { INDICATOR_MEMORY } from './indicators.ts';
+import type { PriceSource, Prices, PricesRequest } from './market.ts';
+
+const SOURCES: { [Kind in PricesSpec['kind']]?: () => Promise<PriceSource<PricesOf<Kind>>> } = {
+  sample: async () => (await import('./sources/sample.ts')).samplePrices,
+  none: async () => async () => ({ bars: [] }),
+};
+
+/** Enough to cover weekends and holidays in any calendar. */
+const DAYS_PER_BAR = 1.6;
+
+/** The bars that a context at `now` needs: only those whose market day had closed by then. */
+export async function loadPrices(job: Job, now: number, signal?: AbortSignal): Promise<Prices> {
+  const prices = await loadHistory(job, { since: utcDate(now), now, signal });
+  if (prices.failure) return prices;
+  return { bars: prices.bars.slice(0, countThrough(prices.bars, marketOf(job).lastClosedDay(now))) };
+}
+
+/** The bars that every context from `since` on needs. The newest may be unfinished. */
+export async function loadHistory(job: Job, request: Pick<PricesRequest, 'since' | 'now' | 'signal'>): Promise<Prices> {
+  const source = (await SOURCES[job.prices.kind]?.()) as PriceSource;
+  const since = addDays(request.since, -Math.ceil(Math.max(job.bars, INDICATOR_MEMORY) * DAYS_PER_BAR));
+  return source(job.prices, { ...request, since, symbol: job.symbol, market: marketOf(job) });
+}
