@@ -1,0 +1,60 @@
+import { join, sep } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type EnvironmentOptions } from 'vite';
+
+const root = import.meta.dirname;
+const NOTICES = { fileName: 'licences.md' };
+
+/** One CommonJS bundle in dist/NAME, with a chunk for each dynamic import. */
+function nodeBundle(name: string, entry: string): EnvironmentOptions {
+  return {
+    consumer: 'server',
+    resolve: { noExternal: true, external: ['electron', 'better-sqlite3', '@napi-rs/keyring'] },
+    build: {
+      ssr: true,
+      outDir: join(root, 'dist', name),
+      emptyOutDir: true,
+      copyPublicDir: false,
+      target: 'node22',
+      license: NOTICES,
+      emitAssets: true,
+      rolldownOptions: {
+        input: join(root, 'electron', name, entry),
+        // Our modules do nothing when loaded, so one name taken from the core's index brings only what it needs.
+        treeshake: {
+          moduleSideEffects: (id) => (id.replaceAll(sep, '/').includes('/node_modules/') ? undefined : false),
+        },
+        output: {
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: 'chunks/[name]-[hash].cjs',
+          // A real import() would start Node's ES module loader, which costs more than a write does.
+          dynamicImportInCjs: false,
+          comments: false,
+        },
+      },
+    },
+  };
+}
+
+export default defineConfig({
+  root: join(root, 'renderer'),
+  plugins: [react()],
+  logLevel: 'warn',
+  environments: {
+    cli: nodeBundle('cli', 'nightdesk.ts'),
+    main: nodeBundle('main', 'main.ts'),
+    preload: nodeBundle('preload', 'preload.ts'),
+    client: {
+      build: {
+        outDir: join(root, 'dist', 'renderer'),
+        emptyOutDir: true,
+        target: 'chrome140',
+        license: NOTICES,
+        modulePreload: { polyfill: false },
+        reportCompressedSize: false,
+        chunkSizeWarningLimit: 1000,
+      },
+    },
+  },
+});
