@@ -1,0 +1,52 @@
+import type { Action, Channel } from './action.ts';
+import type { AgentOf, AgentSpec } from './agent.ts';
+import type { Job } from './job.ts';
+
+export type ModelSpec = AgentOf<'anthropic' | 'openai'>;
+
+const PROVIDERS = {
+  anthropic: { address: 'https://api.anthropic.com', secret: 'ANTHROPIC_API_KEY' },
+  openai: { address: 'https://api.openai.com/v1', secret: 'OPENAI_API_KEY' },
+};
+
+export function modelAddress(spec: ModelSpec): string {
+  return spec.base_url ?? PROVIDERS[spec.kind].address;
+}
+
+/** Whether the job talks to the provider itself, rather than to some compatible server. */
+export function usesOwnProvider(spec: ModelSpec): boolean {
+  return URL.parse(modelAddress(spec))?.origin === new URL(PROVIDERS[spec.kind].address).origin;
+}
+
+/** The name of a model agent's key. A provider's usual key goes to no other server unless the job names it. */
+export function agentSecret(spec: AgentSpec): string | null {
+  if (spec.kind !== 'anthropic' && spec.kind !== 'openai') return null;
+  return spec.secret ?? (usesOwnProvider(spec) ? PROVIDERS[spec.kind].secret : null);
+}
+
+/** Every secret that a job's agent, actions, channels and ping need. */
+export function secretsNamedBy(job: Job): string[] {
+  const names = [
+    agentSecret(job.agent),
+    ...('secrets' in job.agent ? (job.agent.secrets ?? []) : []),
+    ...[...job.actions, ...job.notify].flatMap(targetSecrets),
+    job.ping?.url_secret,
+  ];
+  return [...new Set(names.filter((name) => typeof name === 'string'))];
+}
+
+function targetSecrets(target: Action | Channel): (string | undefined)[] {
+  switch (target.kind) {
+    case 'webhook':
+      return [target.url_secret, target.signing_secret];
+    case 'command':
+      return target.secrets ?? [];
+    case 'discord':
+    case 'slack':
+      return [target.url_secret];
+    case 'ntfy':
+      return [target.url_secret, target.token_secret];
+    case 'alpaca-paper':
+      return [target.key_id_secret, target.key_secret];
+  }
+}
