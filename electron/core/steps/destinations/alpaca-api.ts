@@ -1,0 +1,79 @@
+// The few calls to Alpaca's trading API that the paper action makes.
+import * as z from 'zod';
+import { jsonOf } from '../../text.ts';
+import type { Delivery, Errand, TargetOf } from '../destination.ts';
+import { type Exchange, exchange, type HttpRequest, openAddress } from './http.ts';
+
+export const PAPER_ADDRESS = 'https://paper-api.alpaca.markets';
+
+export type PaperErrand = Errand<TargetOf<'alpaca-paper'>>;
+/** What was read, or how the step fares without it. */
+export type Reading<Value> = { value: Value } | { trouble: Delivery };
+
+const amount = z.coerce.number();
+const position = z.object({ qty: amount });
+const order = z.object({
+  id: z.string(),
+  client_order_id: z.string(),
+  symbol: z.string(),
+  side: z.string(),
+  /** Null for an order placed in dollars. */
+  qty: amount.nullable(),
+  filled_qty: amount.default(0),
+  status: z.string(),
+});
+export type Order = z.output<typeof order>;
+
+export async function readPosition(errand: PaperErrand, symbol: string): Promise<Reading<number>> {
+  // A crypto pair has a slash in an order, and none here.
+  const reply = await call(errand, `/v2/positions/${encodeURIComponent(symbol.replace('/', ''))}`, { method: 'GET' });
+  if (reply.status === 404) return { value: 0 };
+  return readingOf(
+    reply,
+    position.transform(({ qty }) => qty),
+  );
+}
+
+export async function readOpenOrders(errand: PaperErrand, symbol: string): Promise<Reading<Order[]>> {
+  const query = new URLSearchParams({ status: 'open', symbols: symbol, limit: '500' });
+  return readingOf(await call(errand, `/v2/orders?${query}`, { method: 'GET' }), z.array(order));
+}
+
+/** Null does not prove that the order was never placed. */
+export async function readOrder(errand: PaperErrand, client_order_id: string): Promise<Reading<Order | null>> {
+  const query = new URLSearchParams({ client_order_id });
+  const reply = await call(errand, `/v2/orders:by_client_order_id?${query}`, { method: 'GET' });
+  return reply.status === 404 ? { value: null } : readingOf(reply, order);
+}
+
+export async function placeOrder(errand: PaperErrand, body: string): Promise<Exchange & { order?: Order }> {
+  const reply = await call(errand, '/v2/orders', { method: 'POST', body });
+  return { ...reply, order: order.safeParse(jsonOf(reply.body)).data };
+}
+
+export function cancelOrder(errand: PaperErrand, { id }: Order): Promise<Exchange> {
+  return call(errand, `/v2/orders/${encodeURIComponent(id)}`, { method: 'DELETE' });
+}
+
+async function call(errand: PaperErrand, path: string, request: HttpRequest): Promise<Exchange> {
+  const { target, secrets } = errand;
+  const headers = {
+    'apca-api-key-id': await secrets.need(target.key_id_secret),
+    'apca-api-secret-key': await secrets.need(target.key_secret),
+  };
+  const address = { ...openAddress(new URL(path, target.base_url ?? PAPER_ADDRESS).href), name: 'Alpaca' };
+  const reply = await exchange(errand, address, { ...request, headers });
+  if (reply.status !== 401) return reply;
+  const message = `Alpaca refused the keys in ${target.key_id_secret} and ${target.key_secret}. They must be paper keys, made since the account's last reset.`;
+  return { ...reply, delivery: { result: 'refused', message } };
+}
+
+/** A read has no effect, so no failure of one leaves a doubt. */
+function readingOf<Value>({ body, delivery }: Exchange, schema: z.ZodType<Value>): Reading<Value> {
+  if (delivery.result === 'doubt') return { trouble: { ...delivery, result: 'retry' } };
+  if (delivery.result !== 'done') return { trouble: delivery };
+  const parsed = schema.safeParse(jsonOf(body));
+  return parsed.success
+    ? { value: parsed.data }
+    : { trouble: { result: 'retry', message: "Alpaca's reply was unreadable." } };
+}
