@@ -1,0 +1,33 @@
+import './event-line.css';
+import type { ReactNode } from 'react';
+import type { FoldedEvent } from '#shared/record.ts';
+import { sessionHref } from '../app/route.ts';
+import { shortDate } from '../format/dates.ts';
+import { EVENT_LOOKS } from '../session/looks.ts';
+import { EventName, Mark } from '../session/marks.tsx';
+
+export function EventLine({ event, when }: { event: FoldedEvent; when: ReactNode }): ReactNode {
+  const summary = event.differs?.length ? `Differs in ${event.differs.join(', ')}` : event.message;
+  return (
+    <div className="event-line">
+      <Mark {...EVENT_LOOKS[event.kind]} />
+      <EventName event={event} />
+      <span className="one-line">
+        <Subject event={event} />
+      </span>
+      <span className="one-line quiet">{summary}</span>
+      <small className="nowrap">{when}</small>
+    </div>
+  );
+}
+
+function Subject({ event: { kind, job, session_date } }: { event: FoldedEvent }): ReactNode {
+  if (!job || !session_date) return job;
+  // A refused write may name a date that is no session, or no date at all.
+  if (kind === 'not_open' || kind === 'invalid') return `${job}, ${session_date}`;
+  return (
+    <a href={sessionHref({ job, session_date })}>
+      {job}, {shortDate(session_date)}
+    </a>
+  );
+}

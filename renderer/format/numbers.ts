@@ -1,0 +1,21 @@
+export const NO_VALUE = '–';
+
+export function count(amount: number): string {
+  return amount.toLocaleString('en');
+}
+
+export function plural(amount: number, noun: string): string {
+  return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function percent(fraction: number | null, digits = 0): string {
+  return fraction === null ? NO_VALUE : `${(fraction * 100).toFixed(digits)}%`;
+}
+
+export function signedPercent(fraction: number | null): string {
+  return `${fraction !== null && fraction > 0 ? '+' : ''}${percent(fraction, 1).replace('-', '−')}`;
+}
+
+export function dollars(amount: number | null): string {
+  return amount === null ? NO_VALUE : `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}

@@ -1,0 +1,21 @@
+import type { AgentSpec } from '#shared/agent.ts';
+import type { Choice } from '#shared/decision.ts';
+import type { Source } from '#shared/record.ts';
+
+export const CHOICE_NAMES: Record<Choice, string> = { buy: 'Buy', sell: 'Sell', hold: 'Hold' };
+
+export const SOURCE_NAMES: Record<Source, string> = { scheduler: 'Scheduler', app: 'App', cli: 'CLI', mcp: 'MCP' };
+
+export const AGENT_NAMES: Record<AgentSpec['kind'], string> = {
+  rule: 'Trend rule',
+  anthropic: 'Anthropic',
+  openai: 'OpenAI or local',
+  'claude-code': 'Claude Code',
+  command: 'Your program',
+  external: 'External',
+};
+
+/** Any JSON value as text: a string as it is, the rest as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

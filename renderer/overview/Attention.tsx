@@ -1,0 +1,79 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Status } from '#shared/dashboard.ts';
+import type { Alert } from '#shared/record.ts';
+import { sessionHref } from '../app/route.ts';
+import { count } from '../format/numbers.ts';
+import { EVENT_LOOKS } from '../session/looks.ts';
+import { Mark } from '../session/marks.tsx';
+import { Resolve } from '../session/Steps.tsx';
+import { Button } from '../ui/Button.tsx';
+import { LongText } from '../ui/LongText.tsx';
+import { Card } from '../ui/layout.tsx';
+import { Ago } from '../ui/time.tsx';
+import { ErrorNotice, type Look } from '../ui/tones.tsx';
+
+const FIRST_FEW = 2;
+
+const ALERT_LOOKS: Record<Alert['kind'], Look> = {
+  missed: EVENT_LOOKS.missed,
+  step: EVENT_LOOKS.step_failed,
+  blocked: EVENT_LOOKS.run_failed,
+  warning: EVENT_LOOKS.warning,
+};
+
+export function Attention({ status: { alerts, alert_count } }: { status: Status }): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const acknowledge = useMutation({ mutationFn: (ids?: number[]) => nightdesk.alert.acknowledge({ ids }) });
+  if (alert_count === 0) return null;
+  return (
+    <Card
+      title="Needs attention"
+      flush
+      actions={
+        <>
+          {alerts.length > FIRST_FEW && (
+            <Button small look="plain" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+              {expanded ? 'Show fewer' : `Show ${alerts.length - FIRST_FEW} more`}
+            </Button>
+          )}
+          {alert_count > 1 && (
+            <Button small onClick={() => acknowledge.mutate(undefined)}>
+              Acknowledge all {count(alert_count)}
+            </Button>
+          )}
+        </>
+      }
+    >
+      <ErrorNotice error={acknowledge.error} />
+      <ul className="lines">
+        {(expanded ? alerts : alerts.slice(0, FIRST_FEW)).map((alert) => (
+          <AlertLine key={alert.id} alert={alert} onAcknowledge={() => acknowledge.mutate([alert.id])} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function AlertLine({ alert, onAcknowledge }: { alert: Alert; onAcknowledge: () => void }): ReactNode {
+  const { job, session_date, step_key, title } = alert;
+  return (
+    <li className="alert-line">
+      <Mark {...ALERT_LOOKS[alert.kind]} />
+      <div className="grow">
+        {job && session_date ? <a href={sessionHref({ job, session_date })}>{title}</a> : <strong>{title}</strong>}{' '}
+        <small>
+          <Ago at={alert.at} />
+        </small>
+        <div className="quiet">
+          <LongText text={alert.message} limit={160} />
+        </div>
+      </div>
+      {/* A step guarded by `once` has no session page on which to resolve it. */}
+      {step_key && !session_date && <Resolve stepKey={step_key} />}
+      <Button small onClick={onAcknowledge}>
+        Acknowledge
+      </Button>
+    </li>
+  );
+}

@@ -1,0 +1,151 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table cannot place its cells freely, as virtual scrolling needs
+import './grid.css';
+import { useQuery } from '@tanstack/react-query';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import type { Status } from '#shared/dashboard.ts';
+import { href, type SessionKey, sessionHref } from '../app/route.ts';
+import { addDays, daysBetween } from '../format/dates.ts';
+import { NIGHT_LOOKS, type NightState } from '../session/looks.ts';
+import { NightMark } from '../session/marks.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Card } from '../ui/layout.tsx';
+import { ErrorNotice } from '../ui/tones.tsx';
+import { blockQuery, type Calendar } from './calendar.ts';
+import { cellId, DateRow, JobRow } from './GridRows.tsx';
+import { isMove, move } from './gridKeys.ts';
+import { useNights } from './useNights.ts';
+
+// In pixels, as in grid.css.
+const COLUMN = 28;
+const ROW = 48;
+const LABEL = 208;
+const HEAD = 44;
+const EDGE = 12;
+/** Enough to fill the widest card. */
+const FEWEST_COLUMNS = 56;
+
+interface NightGridProps {
+  jobs: Status['jobs'];
+  calendar: Calendar;
+  selected: SessionKey | undefined;
+  onSelect: (night: SessionKey) => void;
+}
+
+/** Jobs by nights. Column 0 is the newest and sits at the right, so the grid rests there however long history grows. */
+export function NightGrid({ jobs, calendar, selected, onSelect }: NightGridProps): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const oldest = useQuery(blockQuery(0, calendar)).data?.span?.from ?? calendar.newest;
+  const columnCount = Math.max(FEWEST_COLUMNS, daysBetween(oldest, calendar.newest) + 1);
+  const columns = useVirtualizer({
+    horizontal: true,
+    isRtl: true,
+    count: columnCount,
+    estimateSize: () => COLUMN,
+    getScrollElement: () => scroller.current,
+    scrollToFn: (offset) => scroller.current?.scrollTo({ left: -offset }),
+    paddingStart: EDGE,
+    paddingEnd: LABEL,
+    scrollPaddingStart: EDGE,
+    scrollPaddingEnd: LABEL,
+    overscan: 5,
+  });
+  const rows = useVirtualizer({
+    count: jobs.length,
+    estimateSize: () => ROW,
+    getScrollElement: () => scroller.current,
+    paddingStart: HEAD,
+    scrollPaddingStart: HEAD,
+  });
+  const days = columns
+    .getVirtualItems()
+    .map(({ index, start }) => ({ date: addDays(calendar.newest, -index), right: start }))
+    .reverse();
+  const nights = useNights(
+    days.map(({ date }) => date),
+    calendar,
+  );
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!selected) return;
+    if (event.key === 'Enter') location.assign(sessionHref(selected));
+    if (!isMove(event.key)) return;
+    event.preventDefault();
+    const ids = jobs.map(({ id }) => id);
+    const target = move(selected, event.key, ids, (job, date) => Boolean(nights.at(job, date))) ?? selected;
+    onSelect(target);
+    columns.scrollToIndex(daysBetween(target.session_date, calendar.newest));
+    rows.scrollToIndex(ids.indexOf(target.job));
+  };
+
+  const shown = rows
+    .getVirtualItems()
+    .flatMap(({ index, start }) => (jobs[index] ? [{ job: jobs[index], index, top: start }] : []));
+  const selectedIsDrawn =
+    selected &&
+    nights.at(selected.job, selected.session_date) &&
+    shown.some(({ job }) => job.id === selected.job) &&
+    days.some(({ date }) => date === selected.session_date);
+
+  return (
+    <Card
+      title="Nights"
+      flush
+      actions={
+        <>
+          {(columns.range?.startIndex ?? 0) > 0 && (
+            <Button small look="plain" onClick={() => columns.scrollToOffset(0)}>
+              Back to today
+            </Button>
+          )}
+          <a className="button small" href={href('/jobs/new')}>
+            Add a job
+          </a>
+        </>
+      }
+    >
+      <ErrorNotice error={nights.error} />
+      <div
+        ref={scroller}
+        className="grid"
+        role="grid"
+        tabIndex={0}
+        aria-label="Jobs by nights"
+        aria-rowcount={jobs.length + 1}
+        aria-activedescendant={selectedIsDrawn ? cellId(selected) : undefined}
+        onKeyDown={onKeyDown}
+      >
+        <div className="grid-sheet" style={{ width: columns.getTotalSize(), height: rows.getTotalSize() }}>
+          <DateRow
+            days={days}
+            today={calendar.today}
+            leftmost={addDays(calendar.newest, Math.ceil(LABEL / COLUMN) - (columns.range?.endIndex ?? 0))}
+          />
+          {shown.map((row) => (
+            <JobRow key={row.job.id} {...row} {...{ days, nights, selected, onSelect }} />
+          ))}
+        </div>
+      </div>
+      <Legend />
+    </Card>
+  );
+}
+
+const LEGEND: NightState[] = ['recorded', 'missed', 'open', 'at_risk', 'paused', 'upcoming'];
+
+function Legend(): ReactNode {
+  return (
+    <ul className="legend" aria-label="Legend">
+      {LEGEND.map((state) => (
+        <li key={state}>
+          <NightMark state={state} />
+          {NIGHT_LOOKS[state].label}
+        </li>
+      ))}
+      <li>
+        <NightMark state="recorded" skips={2} />
+        Duplicates skipped
+      </li>
+    </ul>
+  );
+}

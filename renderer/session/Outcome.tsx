@@ -1,0 +1,91 @@
+import { ArrowDownRight, ArrowRight, ArrowUpRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SessionDetail } from '#shared/dashboard.ts';
+import { MISS_CAUSES } from '#shared/misses.ts';
+import type { Decision } from '#shared/record.ts';
+import { percent } from '../format/numbers.ts';
+import { between, dayAndTime, duration } from '../format/times.ts';
+import { asText, CHOICE_NAMES, SOURCE_NAMES } from '../format/words.ts';
+import { LongText } from '../ui/LongText.tsx';
+import { Facts } from '../ui/layout.tsx';
+import { Countdown } from '../ui/time.tsx';
+import { Notice } from '../ui/tones.tsx';
+
+const ARROWS = { buy: ArrowUpRight, sell: ArrowDownRight, hold: ArrowRight };
+
+type Said = Pick<Decision, 'decision' | 'confidence' | 'reason' | 'extra'>;
+
+export function DecisionText({ decision, limit }: { decision: Said; limit?: number }): ReactNode {
+  const Arrow = ARROWS[decision.decision];
+  return (
+    <div className="stack tight">
+      <p className="choice">
+        <Arrow />
+        <strong>{CHOICE_NAMES[decision.decision]}</strong>
+        <span className="quiet">{percent(decision.confidence)} confidence</span>
+      </p>
+      <LongText text={decision.reason} limit={limit} />
+      {decision.extra && (
+        <Facts
+          of={Object.entries(decision.extra).map(([name, value]) => [
+            name,
+            <LongText key={name} text={asText(value)} />,
+          ])}
+        />
+      )}
+    </div>
+  );
+}
+
+/** How the night ended, or where it stands. */
+export function Outcome({ detail, limit }: { detail: SessionDetail; limit?: number }): ReactNode {
+  const { session, decision } = detail;
+  if (!decision) return <Undecided detail={detail} />;
+  return (
+    <div className="stack tight">
+      {decision.voided_at && <Notice title="Voided">It stays on record, and the session stays closed.</Notice>}
+      <DecisionText decision={decision} limit={limit} />
+      <small className="prose">
+        {[
+          `${duration(between(decision.written_at, session.deadline))} before the deadline`,
+          SOURCE_NAMES[decision.source],
+          decision.model,
+        ]
+          .filter(Boolean)
+          .join(' · ')}
+      </small>
+    </div>
+  );
+}
+
+function Undecided({ detail: { session, next_try_at, job } }: { detail: SessionDetail }): ReactNode {
+  if (session.miss_cause) {
+    const { label, advice } = MISS_CAUSES[session.miss_cause];
+    return (
+      <Notice tone="bad" title={label}>
+        {advice}
+      </Notice>
+    );
+  }
+  if (session.status === 'paused') return <Notice title="Paused">No decision is due, and this is not a miss.</Notice>;
+  if (session.status === 'upcoming') {
+    return <Notice title="Not open yet">The window opens on {dayAndTime(session.opens_at)}, your time.</Notice>;
+  }
+  const waiting = job.job.agent.kind === 'external' ? 'Waiting for your agent to write' : 'No decision yet';
+  return (
+    <Notice
+      tone={session.running ? 'busy' : session.at_risk ? 'warn' : 'neutral'}
+      title={session.running ? 'The agent is at work' : waiting}
+    >
+      {/* A ticking number would be read aloud each second. */}
+      <span aria-live="off">
+        <Countdown to={session.deadline} /> left.{' '}
+        {next_try_at && !session.running && (
+          <>
+            Next try in <Countdown to={next_try_at} />.
+          </>
+        )}
+      </span>
+    </Notice>
+  );
+}

@@ -1,0 +1,125 @@
+import { useMutation } from '@tanstack/react-query';
+import { Eye } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { SessionDetail } from '#shared/dashboard.ts';
+import { href, type SessionKey, scoreHref } from '../app/route.ts';
+import { longDate } from '../format/dates.ts';
+import { dayAndTime, ownZone, zoneName } from '../format/times.ts';
+import { AGENT_NAMES } from '../format/words.ts';
+import { Button } from '../ui/Button.tsx';
+import { Card, Facts, Page } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Badge, Notice, SimulatedBadge } from '../ui/tones.tsx';
+import { NIGHT_LOOKS, nightState } from './looks.ts';
+import { Outcome } from './Outcome.tsx';
+import { PreviewResult } from './Preview.tsx';
+import { Rerun } from './Rerun.tsx';
+import { Runs } from './Runs.tsx';
+import { Steps } from './Steps.tsx';
+import { Timeline } from './Timeline.tsx';
+import { useSession } from './useSession.ts';
+import { Void } from './Void.tsx';
+import { WindowChart } from './WindowChart.tsx';
+
+export function SessionPage(key: SessionKey): ReactNode {
+  return <Loaded query={useSession(key)}>{(detail) => <Session detail={detail} />}</Loaded>;
+}
+
+function Session({ detail }: { detail: SessionDetail }): ReactNode {
+  const { session } = detail;
+  const { job, state } = detail.job;
+  const [zone, setZone] = useState(job.timezone);
+  const otherZone = zone === job.timezone ? ownZone() : job.timezone;
+  return (
+    <Page
+      title={
+        <span className="row">
+          {job.symbol}, {longDate(session.session_date)} <Badge {...NIGHT_LOOKS[nightState(session)]} />
+          {job.prices.kind === 'sample' && <SimulatedBadge />}
+        </span>
+      }
+      actions={
+        <>
+          <a className="button" href={scoreHref(job.id, 'live')}>
+            See the score
+          </a>
+          {state !== 'archived' && (
+            <a className="button" href={href(`/jobs/edit/${job.id}`)}>
+              Edit job
+            </a>
+          )}
+        </>
+      }
+    >
+      <div className="columns">
+        <div className="stack">
+          <DecisionCard detail={detail} />
+          <Card
+            title="Timeline"
+            note={`Times in ${zoneName(zone)}`}
+            actions={
+              otherZone !== zone && (
+                <Button small onClick={() => setZone(otherZone)}>
+                  Show in {zoneName(otherZone)} time
+                </Button>
+              )
+            }
+          >
+            <WindowChart detail={detail} zone={zone} />
+            <Timeline detail={detail} zone={zone} />
+          </Card>
+          <Runs runs={detail.runs} zone={zone} />
+        </div>
+        <div className="stack">
+          <Card title="Session">
+            <Facts
+              of={[
+                ['Job', job.id],
+                ['Agent', AGENT_NAMES[job.agent.kind]],
+                ['Opens', dayAndTime(session.opens_at, zone)],
+                ['Deadline', dayAndTime(session.deadline, zone)],
+                ['Time zone', zone],
+              ]}
+            />
+            <Rerun detail={detail} />
+          </Card>
+          <Steps steps={detail.steps} />
+          {job.agent.kind !== 'external' && state !== 'archived' && <PreviewCard job={job.id} />}
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function DecisionCard({ detail }: { detail: SessionDetail }): ReactNode {
+  const [effects, setEffects] = useState<string[]>();
+  return (
+    <Card title="Decision" actions={detail.decision && <Void decision={detail.decision} onVoided={setEffects} />}>
+      <Outcome detail={detail} limit={900} />
+      {effects && (
+        <Notice>
+          <p className="prose">{effects.join('\n')}</p>
+        </Notice>
+      )}
+    </Card>
+  );
+}
+
+function PreviewCard({ job }: { job: string }): ReactNode {
+  const preview = useMutation({ mutationFn: () => nightdesk.run.preview({ job }) });
+  return (
+    <Card
+      title="Preview"
+      actions={
+        <Button small icon={Eye} busy={preview.isPending} onClick={() => preview.mutate()}>
+          Preview
+        </Button>
+      }
+    >
+      {preview.isIdle && (
+        <p className="quiet">Asks the agent what it would decide now. Nothing is recorded and no action fires.</p>
+      )}
+      <PreviewResult job={job} preview={preview} />
+    </Card>
+  );
+}

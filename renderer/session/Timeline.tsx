@@ -1,0 +1,63 @@
+import './session.css';
+import type { ReactNode } from 'react';
+import type { SessionDetail } from '#shared/dashboard.ts';
+import type { FoldedEvent } from '#shared/record.ts';
+import { between, dayAndTime, duration, wallClock } from '../format/times.ts';
+import { SOURCE_NAMES } from '../format/words.ts';
+import { LongText } from '../ui/LongText.tsx';
+import { Differences } from './Differences.tsx';
+import { EVENT_LOOKS } from './looks.ts';
+import { EventName, Mark } from './marks.tsx';
+
+interface TimelineProps {
+  detail: SessionDetail;
+  zone: string;
+  /** Names the fields in which a skip differs, instead of setting them side by side. */
+  brief?: boolean;
+}
+
+/** Everything that happened to a session, in order, with its opening and its deadline drawn as lines. */
+export function Timeline({ detail, zone, brief }: TimelineProps): ReactNode {
+  const { opens_at, deadline } = detail.session;
+  const entries = (from: string, to?: string): ReactNode =>
+    detail.events
+      .filter(({ first_at }) => first_at >= from && (to === undefined || first_at < to))
+      .map((event) => <Entry key={`${event.kind}${event.first_at}${event.id}`} {...{ event, detail, zone, brief }} />);
+  return (
+    <ol className="timeline" aria-label="Timeline">
+      {entries('', opens_at)}
+      <li className="timeline-line neutral">Opens {dayAndTime(opens_at, zone)}</li>
+      {entries(opens_at, deadline)}
+      <li className="timeline-line bad">Deadline {dayAndTime(deadline, zone)}</li>
+      {entries(deadline)}
+    </ol>
+  );
+}
+
+function Entry({ event, detail, zone, brief }: TimelineProps & { event: FoldedEvent }): ReactNode {
+  const lateness = between(detail.session.deadline, event.first_at);
+  const notes = [
+    SOURCE_NAMES[event.source],
+    lateness >= 1000 && `${duration(lateness)} after the deadline`,
+    event.count > 1 && `last at ${wallClock(event.at, zone).time}`,
+    brief && event.differs?.length && `differs in ${event.differs.join(', ')}`,
+  ];
+  // The decision, the skip and the miss are told in full elsewhere on the page.
+  const toldElsewhere = ['written', 'duplicate', 'missed'].includes(event.kind);
+  return (
+    <li className="timeline-entry">
+      <Mark {...EVENT_LOOKS[event.kind]} />
+      <div className="grow">
+        <div className="timeline-title">
+          <EventName event={event} />
+          <time dateTime={event.first_at} title={dayAndTime(event.first_at, zone)}>
+            {wallClock(event.first_at, zone).time}
+          </time>
+        </div>
+        <small className="prose">{notes.filter(Boolean).join(' · ')}</small>
+        {event.message && !toldElsewhere && <LongText text={event.message} limit={brief ? 110 : 400} />}
+        {!brief && <Differences event={event} standing={detail.decision} />}
+      </div>
+    </li>
+  );
+}

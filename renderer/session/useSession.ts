@@ -1,0 +1,11 @@
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import type { SessionDetail } from '#shared/dashboard.ts';
+import { live } from '../app/queries.ts';
+import type { SessionKey } from '../app/route.ts';
+
+export function useSession({ job, session_date }: SessionKey): UseQueryResult<SessionDetail> {
+  return useQuery({
+    ...live(['session', job, session_date], () => nightdesk.session.get({ job, session_date })),
+    placeholderData: keepPreviousData,
+  });
+}

@@ -1,0 +1,42 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from './Button.tsx';
+
+export function Empty(props: { icon: LucideIcon; title: string; children: ReactNode; action?: ReactNode }): ReactNode {
+  return (
+    <div className="state">
+      <props.icon />
+      <h2>{props.title}</h2>
+      <p>{props.children}</p>
+      {props.action}
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="state loading" role="status">
+      <LoaderCircle className="spin" />
+      <p>Loading…</p>
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry: () => void }): ReactNode {
+  return (
+    <div className="state bad" role="alert">
+      <CircleAlert />
+      <h2>This could not be shown</h2>
+      <p className="prose">{error.message}</p>
+      <Button onClick={retry}>Try again</Button>
+    </div>
+  );
+}
+
+/** A query's data, or its loading or error state. Old data never stands in for a read that failed. */
+export function Loaded<Data>(props: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }): ReactNode {
+  const { query, children } = props;
+  if (query.isError) return <Failure error={query.error} retry={() => query.refetch()} />;
+  return query.isPending ? <Loading /> : children(query.data);
+}
