@@ -1,4 +1,5 @@
 // An agent that asks a model over HTTP. A provider's file adds only its SDK's call and its reply's shape.
+import { Agent as Connections } from 'undici';
 import { agentSecret, type ModelSpec, modelAddress } from '#shared/secrets.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { bracketedCode, neverConnected, retryAfterMs } from '../network.ts';
@@ -72,11 +73,14 @@ async function keyFor(spec: ModelSpec, { secrets }: Question): Promise<string> {
 
 /** A fetch that sends the job's key and no other, follows no redirect, and keeps the error that the SDKs drop. */
 function openLine(keyHeader: Record<string, string>): { fetch: typeof fetch; error?: unknown } {
+  // Left alone, fetch gives up after five minutes, and a model on a laptop can take longer.
+  const dispatcher = new Connections({ headersTimeout: 0, bodyTimeout: 0 });
   const line: ReturnType<typeof openLine> = {
     async fetch(url, init) {
       const plain = [...new Headers(init?.headers)].filter(([name]) => PLAIN_HEADERS.includes(name));
+      const headers = [...plain, ...Object.entries(keyHeader)];
       try {
-        return await fetch(url, { ...init, headers: [...plain, ...Object.entries(keyHeader)], redirect: 'manual' });
+        return await fetch(url, { ...init, headers, redirect: 'manual', dispatcher } as RequestInit);
       } catch (error) {
         line.error = error;
         throw error;
