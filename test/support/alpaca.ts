@@ -1,0 +1,86 @@
+// A stand-in for Alpaca's paper trading API, after hours: an order stays accepted until the test fills it.
+import { loopback, type Received, type Reply } from './loopback.ts';
+
+export const ALPACA_KEYS = { APCA_API_KEY_ID: 'PKPLANTEDKEYID', APCA_API_SECRET_KEY: 'alpaca-planted-secret' };
+const FINAL = ['filled', 'canceled', 'expired', 'rejected'];
+
+type Order = Record<'id' | 'client_order_id' | 'symbol' | 'side' | 'filled_qty' | 'status', string> & {
+  qty: string | null;
+  time_in_force?: string;
+};
+
+const refusal = (status: number, code: number, message: string): Reply => ({ status, body: { code, message } });
+
+export async function startAlpaca(positions: Record<string, number> = {}) {
+  const orders: Order[] = [];
+
+  function add(fields: Partial<Order>) {
+    const id = crypto.randomUUID();
+    const usual = {
+      id,
+      client_order_id: id,
+      symbol: 'SPY',
+      side: 'buy',
+      qty: '1',
+      filled_qty: '0',
+      status: 'accepted',
+    };
+    orders.push({ ...usual, ...fields });
+    return orders.at(-1) as Order;
+  }
+
+  function place(body: string): Reply {
+    const { client_order_id, qty, symbol } = JSON.parse(body);
+    if (orders.some((order) => order.client_order_id === client_order_id)) {
+      return refusal(422, 40010001, 'client_order_id must be unique');
+    }
+    if (client_order_id.length > 48 || !/^\d+(\.\d{1,9})?$/.test(qty)) return refusal(422, 40010001, 'invalid order');
+    if (!/^[A-Z./]+$/.test(symbol)) return refusal(422, 42210000, `asset "${symbol}" not found`);
+    return { status: 200, body: add(JSON.parse(body)) };
+  }
+
+  function find(clientOrderId: string | null): Reply {
+    const order = orders.find(({ client_order_id }) => client_order_id === clientOrderId);
+    if (!order) return refusal(404, 40410000, 'order not found');
+    const body = { ...order };
+    if (order.status === 'pending_cancel') order.status = 'canceled';
+    return { status: 200, body };
+  }
+
+  function cancel(id: string): Reply {
+    const order = orders.find((order) => order.id === id);
+    if (!order || FINAL.includes(order.status)) return refusal(422, 42210000, 'order is not cancelable');
+    order.status = 'pending_cancel';
+    return { status: 204 };
+  }
+
+  function route({ method, url: { pathname, searchParams }, body }: Received): Reply {
+    const last = pathname.split('/')[3] ?? '';
+    if (method === 'POST') return place(body);
+    if (method === 'DELETE') return cancel(last);
+    if (pathname === '/v2/orders:by_client_order_id') return find(searchParams.get('client_order_id'));
+    if (pathname === '/v2/orders') {
+      const open = orders.filter(
+        ({ symbol, status }) => symbol === searchParams.get('symbols') && !FINAL.includes(status),
+      );
+      return { status: 200, body: open };
+    }
+    const qty = positions[last];
+    return qty ? { status: 200, body: { qty: String(qty) } } : refusal(404, 40410000, 'position does not exist');
+  }
+
+  const server = await loopback((request) => {
+    const { 'apca-api-key-id': id, 'apca-api-secret-key': secret } = request.headers;
+    const known = id === ALPACA_KEYS.APCA_API_KEY_ID && secret === ALPACA_KEYS.APCA_API_SECRET_KEY;
+    return known ? route(request) : refusal(401, 40110000, 'request is not authorized');
+  });
+
+  function fill(order: Order | undefined, qty = Number(order?.qty)) {
+    if (!order) throw new Error('There is no order to fill.');
+    order.filled_qty = String(qty);
+    order.status = qty === Number(order.qty) ? 'filled' : 'partially_filled';
+    positions[order.symbol] = (positions[order.symbol] ?? 0) + (order.side === 'buy' ? qty : -qty);
+  }
+
+  return { ...server, orders, add, fill };
+}

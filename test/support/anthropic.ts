@@ -1,0 +1,42 @@
+// A stand-in for Anthropic's Messages API.
+import { loopback, type Reply } from './loopback.ts';
+
+export const ANSWER = { decision: 'buy', reason: 'Above its 50-day average', confidence: 0.6 };
+const UNSUPPORTED = /"(minimum|maximum|multipleOf|minLength|maxLength|maxItems|oneOf|not)":/;
+
+export function message(text: string, stop_reason = 'end_turn'): Reply {
+  const content = [
+    { type: 'thinking', thinking: 'Perhaps {"decision": "sell"}.', signature: 'c2ln' },
+    { type: 'text', text },
+  ];
+  const usage = { input_tokens: 2000, output_tokens: 100 };
+  const body = {
+    id: 'msg_1',
+    type: 'message',
+    role: 'assistant',
+    model: 'claude-fable-5-1',
+    content,
+    stop_reason,
+    usage,
+  };
+  return { status: 200, body };
+}
+
+export function anthropicError(status: number, type: string, text: string, details?: object): Reply {
+  return { status, body: { type: 'error', error: { type, message: text, details }, request_id: 'req_1' } };
+}
+
+export function startAnthropic(key: string) {
+  return loopback(({ method, url, headers, body }) => {
+    if (method !== 'POST' || url.pathname !== '/v1/messages')
+      return anthropicError(404, 'not_found_error', 'Not found');
+    if (headers['x-api-key'] !== key) return anthropicError(401, 'authentication_error', 'invalid x-api-key');
+    const { max_tokens, output_config } = JSON.parse(body);
+    const { schema } = output_config.format;
+    if (!headers['anthropic-version'] || !max_tokens) return anthropicError(400, 'invalid_request_error', 'Incomplete');
+    if (schema.additionalProperties !== false || UNSUPPORTED.test(JSON.stringify(schema))) {
+      return anthropicError(400, 'invalid_request_error', 'output_config.format.schema is not supported');
+    }
+    return message(JSON.stringify(ANSWER));
+  });
+}
