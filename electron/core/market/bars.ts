@@ -13,25 +13,23 @@ export function countThrough(bars: Bar[], date: string): number {
 
 /** Just under the ratio of a three-for-two split. */
 const IMPLAUSIBLE_RATIO = 1.45;
+const MOST_JUMPS_LISTED = 5;
 
-export function isImplausible(before: number, after: number): boolean {
+function isImplausible(before: number, after: number): boolean {
   return after > before * IMPLAUSIBLE_RATIO || before > after * IMPLAUSIBLE_RATIO;
 }
 
-export interface Jump {
-  date: string;
-  warning: string;
-}
-
-export function implausibleJumps(bars: Bar[]): Jump[] {
-  const jumps: Jump[] = [];
+/** The latest few implausible jumps, in words. */
+export function jumpWarnings(bars: Bar[]): string[] {
+  const warnings: string[] = [];
   for (let index = 1; index < bars.length; index++) {
     const before = (bars[index - 1] as Bar).close;
     const { date, open, close } = bars[index] as Bar;
     const after = isImplausible(before, close) ? close : open;
     if (!isImplausible(before, after)) continue;
-    const warning = `Implausible jump from ${before} to ${after} on ${date}: a split may be missing from these prices, or applied twice.`;
-    jumps.push({ date, warning });
+    warnings.push(
+      `Implausible jump from ${before} to ${after} on ${date}: a split may be missing from these prices, or applied twice.`,
+    );
   }
-  return jumps;
+  return warnings.slice(-MOST_JUMPS_LISTED);
 }

@@ -6,34 +6,31 @@ export const INDICATOR_SPAN = 200;
 /** A bar further back than this weighs less than 1e-19 in any indicator, which no double can show. */
 export const INDICATOR_MEMORY = 600;
 
-export interface Indicators {
-  add(bar: Bar): void;
-  /** Null where the history is too short. */
-  values(): MarketView['indicators'];
-}
-
-export function indicators(): Indicators {
-  const ofCloses = {
-    sma_20: new SMA(20),
-    sma_50: new SMA(50),
-    sma_200: new SMA(INDICATOR_SPAN),
-    ema_20: new EMA(20),
-    rsi_14: new RSI(14),
-  };
-  const atr = new ATR(14);
+/** The indicators of the first `count` bars, for one rising count after another. Null where that is too few. */
+export function indicatorsOver(bars: Bar[]): (count: number) => MarketView['indicators'] {
+  const averages = [20, 50, INDICATOR_SPAN].map((length) => new SMA(length));
+  const [ema, rsi, atr] = [new EMA(20), new RSI(14), new ATR(14)];
   const macd = new MACD(new EMA(12), new EMA(26), new EMA(9));
-  const fedByCloses = [...Object.values(ofCloses), macd];
-  return {
-    add(bar) {
-      for (const indicator of fedByCloses) indicator.add(bar.close);
+  let fed = 0;
+
+  return (count) => {
+    const unfed = (memory: number): Bar[] => bars.slice(Math.max(fed, count - memory), count);
+    for (const average of averages) average.updates(unfed(average.interval).map(({ close }) => close));
+    for (const bar of unfed(INDICATOR_MEMORY)) {
+      ema.add(bar.close);
+      rsi.add(bar.close);
+      macd.add(bar.close);
       atr.add(bar);
-    },
-    values: () => ({
-      ...Object.fromEntries(Object.entries(ofCloses).map(([name, each]) => [name, rounded(each.getResult())])),
+    }
+    fed = count;
+    return {
+      ...Object.fromEntries(averages.map((average) => [`sma_${average.interval}`, rounded(average.getResult())])),
+      ema_20: rounded(ema.getResult()),
+      rsi_14: rounded(rsi.getResult()),
       atr_14: rounded(atr.getResult()),
       macd: rounded(macd.getResult()?.macd ?? null),
       macd_signal: rounded(macd.signal.getResult()),
-    }),
+    };
   };
 }
 

@@ -5,7 +5,9 @@ import { marketOf } from './calendars/index.ts';
 import { INDICATOR_MEMORY } from './indicators.ts';
 import type { PriceSource, Prices, PricesRequest } from './market.ts';
 
-const SOURCES: { [Kind in PricesSpec['kind']]?: () => Promise<PriceSource<PricesOf<Kind>>> } = {
+const SOURCES: { [Kind in PricesSpec['kind']]: () => Promise<PriceSource<PricesOf<Kind>>> } = {
+  yahoo: async () => (await import('./sources/yahoo.ts')).yahooPrices,
+  csv: async () => (await import('./sources/csv.ts')).csvPrices,
   sample: async () => (await import('./sources/sample.ts')).samplePrices,
   none: async () => async () => ({ bars: [] }),
 };
@@ -22,7 +24,7 @@ export async function loadPrices(job: Job, now: number, signal?: AbortSignal): P
 
 /** The bars that every context from `since` on needs. The newest may be unfinished. */
 export async function loadHistory(job: Job, request: Pick<PricesRequest, 'since' | 'now' | 'signal'>): Promise<Prices> {
-  const source = (await SOURCES[job.prices.kind]?.()) as PriceSource;
+  const source = (await SOURCES[job.prices.kind]()) as PriceSource;
   const since = addDays(request.since, -Math.ceil(Math.max(job.bars, INDICATOR_MEMORY) * DAYS_PER_BAR));
   return source(job.prices, { ...request, since, symbol: job.symbol, market: marketOf(job) });
 }

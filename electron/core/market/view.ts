@@ -1,11 +1,9 @@
 import type { Bar, MarketView } from '#shared/context.ts';
 import type { Job } from '#shared/job.ts';
-import { countThrough, implausibleJumps } from './bars.ts';
+import { countThrough, jumpWarnings } from './bars.ts';
 import { marketOf } from './calendars/index.ts';
-import { INDICATOR_MEMORY, INDICATOR_SPAN, indicators } from './indicators.ts';
+import { INDICATOR_SPAN, indicatorsOver } from './indicators.ts';
 import type { Prices } from './market.ts';
-
-const MOST_JUMPS_LISTED = 5;
 
 /** What an agent may know of the market at `now`, however far `prices` runs past it. */
 export function marketView(job: Job, prices: Prices, now: number): MarketView {
@@ -17,19 +15,14 @@ export function marketViewer(job: Job, prices: Prices): (now: number) => MarketV
   const source = job.prices.kind;
   const market = marketOf(job);
   const all = prices.bars ?? [];
-  const jumps = implausibleJumps(all);
-  const running = indicators();
-  let fed = 0;
+  const indicatorsOf = indicatorsOver(all);
 
   return (now) => {
     const lastClosedDay = market.lastClosedDay(now);
     const known = countThrough(all, lastClosedDay);
-    for (fed = Math.max(fed, known - INDICATOR_MEMORY); fed < known; fed++) running.add(all[fed] as Bar);
-
     const newest = all[known - 1]?.date;
     const stale = source !== 'none' && newest !== lastClosedDay;
-    const oldestThatMatters = all[known - Math.max(job.bars, INDICATOR_SPAN)]?.date ?? '';
-    const jumpsInSight = jumps.filter(({ date }) => date > oldestThatMatters && date <= lastClosedDay);
+    const latest = (count: number): Bar[] => all.slice(Math.max(0, known - count), known);
     return {
       source,
       stale,
@@ -37,10 +30,10 @@ export function marketViewer(job: Job, prices: Prices): (now: number) => MarketV
       last_closed_day: lastClosedDay,
       warnings: [
         ...(stale ? [prices.failure?.message ?? whyStale(lastClosedDay, newest)] : []),
-        ...jumpsInSight.slice(-MOST_JUMPS_LISTED).map(({ warning }) => warning),
+        ...jumpWarnings(latest(Math.max(job.bars, INDICATOR_SPAN))),
       ],
-      bars: all.slice(Math.max(0, known - job.bars), known),
-      indicators: running.values(),
+      bars: latest(job.bars),
+      indicators: indicatorsOf(known),
     };
   };
 }

@@ -1,0 +1,72 @@
+import Papa from 'papaparse';
+import { UserError } from '../errors.ts';
+import { clip } from '../text.ts';
+
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
+export interface Table {
+  delimiter: string;
+  /** From the row that starts the table, without blank rows. */
+  rows: Row[];
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MOST_TITLE_ROWS = 50;
+
+/**
+ * Splits delimited text. `likeness` rates a row as the start of the table: the best row under any delimiter settles
+ * both, so neither title rows nor decimal commas mislead. Null when no row rates above 0.
+ */
+export function readTable(text: string, likeness: (cells: string[]) => number): Table | null {
+  const lines = text.replace(/\r\n?/g, '\n');
+  let best = { rating: 0, delimiter: '', line: 0 };
+  for (const delimiter of DELIMITERS) {
+    for (const { line, cells } of split(lines.slice(0, 20_000), delimiter, MOST_TITLE_ROWS).rows) {
+      const rating = cells.length > 1 ? likeness(cells) : 0;
+      if (rating > best.rating) best = { rating, delimiter, line };
+    }
+  }
+  if (!best.rating) return null;
+
+  const { rows, badQuoteAt } = split(lines, best.delimiter);
+  if (badQuoteAt) throw new UserError(`Line ${badQuoteAt}: a quotation mark is misplaced or never closed.`);
+  return { delimiter: best.delimiter, rows: rows.slice(rows.findIndex(({ line }) => line === best.line)) };
+}
+
+function split(text: string, delimiter: string, preview?: number): { rows: Row[]; badQuoteAt?: number } {
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview });
+  const quoted = text.includes('"');
+  const rows: Row[] = [];
+  let line = 1;
+  for (const cells of data) {
+    if (cells === data[errors[0]?.row ?? -1]) return { rows, badQuoteAt: line };
+    if (cells.some(isFilled)) rows.push({ line, cells });
+    line += quoted ? cells.join('').split('\n').length : 1;
+  }
+  return { rows };
+}
+
+function isFilled(cell: string): boolean {
+  return cell.trim() !== '';
+}
+
+/** More cells than columns means that a delimiter stands inside a value, and the rest have slipped. */
+export function overflows(row: Row, width: number): boolean {
+  return row.cells.length > width && row.cells.slice(width).some(isFilled);
+}
+
+/** A column's name without case, punctuation or a unit in brackets: `<Adj. Close (USD)>` is `adjclose`. */
+export function plainName(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\(.*\)|[^a-z\u00c0-\uffff]/g, '');
+}
+
+/** A cell as a message shows it. */
+export function quote(cell: string): string {
+  return JSON.stringify(clip(cell.trim(), 40));
+}

@@ -1,0 +1,135 @@
+import type { ServerResponse } from 'node:http';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { loadPrices } from '#core/market/prices.ts';
+import type { JobSpec } from '#shared/job.ts';
+import { chartReply, startYahoo } from '../../support/yahoo.ts';
+import { jobWith } from './fixtures.ts';
+
+const NOW = Date.parse('2026-06-03T15:00Z');
+
+async function ask(answer: (response: ServerResponse) => void, fields: Partial<JobSpec> = {}, signal?: AbortSignal) {
+  const { url, requests } = await startYahoo(answer);
+  const prices = await loadPrices(jobWith({ ...fields, prices: { kind: 'yahoo', base_url: url } }), NOW, signal);
+  return { ...prices, requests, closes: prices.bars?.map(({ date, close }) => [date, close]) };
+}
+
+describe('bars', () => {
+  test('leave out null rows and the day still trading, and keep the later of two rows for a day', async () => {
+    const { closes } = await ask(
+      chartReply([
+        ['2026-05-29T13:30Z', 129.04],
+        ['2026-06-01T13:30Z', null],
+        ['2026-06-02T13:30Z', 130],
+        ['2026-06-02T20:00:01Z', 131],
+        ['2026-06-03T14:59:58Z', 132],
+      ]),
+    );
+    expect(closes).toEqual([
+      ['2026-05-29', 129.04],
+      ['2026-06-02', 131],
+    ]);
+  });
+
+  test.each([
+    ['Asia/Tokyo', '2026-05-29T00:00Z'],
+    ['Pacific/Auckland', '2026-05-28T22:00Z'],
+    ['Europe/London', '2026-05-28T23:00Z'],
+    ['UTC', '2026-05-29T00:00Z'],
+    ['America/Sao_Paulo', '2026-05-29T02:00Z'],
+  ])("are dated in the exchange's zone: %s, stamped %s", async (exchangeTimezoneName, stamp) => {
+    const { closes } = await ask(chartReply([[stamp, 1]], { exchangeTimezoneName, regularMarketTime: NOW / 1000 }));
+    expect(closes).toEqual([['2026-05-29', 1]]);
+  });
+
+  test("keep a Friday's last tick on Friday", async () => {
+    const { closes } = await ask(chartReply([['2026-05-29T21:00Z', 1]], { exchangeTimezoneName: 'Europe/London' }));
+    expect(closes).toEqual([['2026-05-29', 1]]);
+  });
+
+  test('are fetched whole each time, so that a split rescales the past too', async () => {
+    const replies = [400, 100].map((price) => chartReply([['2026-06-01T13:30Z', price]]));
+    const { url } = await startYahoo((response) => replies.shift()?.(response));
+    const job = jobWith({ prices: { kind: 'yahoo', base_url: url } });
+    expect((await loadPrices(job, NOW)).bars?.[0]?.close).toBe(400);
+    expect((await loadPrices(job, NOW)).bars?.[0]?.close).toBe(100);
+  });
+
+  test('are none for an empty range', async () => {
+    expect((await ask(chartReply([]))).bars).toEqual([]);
+  });
+});
+
+test.each([
+  ['BRK.B', 'BRK-B'],
+  ['^GSPC', '%5EGSPC'],
+  ['A/../B&C', 'A%2F..%2FB%26C'],
+])('the symbol %s stays within its part of the address', async (symbol, path) => {
+  const [request] = (await ask(chartReply([]), { symbol })).requests;
+  expect(request?.pathname).toBe(`/v8/finance/chart/${path}`);
+  expect(request?.searchParams.get('interval')).toBe('1d');
+});
+
+describe('failures', () => {
+  const notFound = JSON.stringify({
+    chart: { result: null, error: { code: 'Not Found', description: 'No data found, symbol may be delisted' } },
+  });
+
+  test.each<[string, (response: ServerResponse) => void, object, RegExp]>([
+    [
+      'a rate limit',
+      (response) => response.writeHead(429).end('Too Many Requests'),
+      { kind: 'unavailable', retryAfterMs: 60_000 },
+      /429/,
+    ],
+    [
+      'a rate limit with a wait',
+      (response) => response.writeHead(429, { 'retry-after': '7' }).end(),
+      { retryAfterMs: 7000 },
+      /429/,
+    ],
+    [
+      'an unknown symbol',
+      (response) => response.writeHead(404).end(notFound),
+      { kind: 'blocked' },
+      /no prices for SPY/,
+    ],
+    [
+      'an unknown symbol sent as success',
+      (response) => response.end(notFound),
+      { kind: 'blocked' },
+      /no prices for SPY/,
+    ],
+    ['a server error', (response) => response.writeHead(503).end(), { kind: 'unavailable' }, /HTTP 503/],
+    ['a web page', (response) => response.end('<html>Sign in</html>'), { kind: 'unavailable' }, /no usable prices/],
+    ['a missing field', chartReply([], { exchangeTimezoneName: undefined }), { kind: 'unavailable' }, /validation/i],
+    ['a dropped connection', (response) => response.destroy(), { kind: 'unavailable' }, /no usable prices/],
+  ])('%s is told after one request, with nothing printed', async (_, answer, expected, message) => {
+    const printers = (['log', 'info', 'warn', 'error'] as const).map((level) => vi.spyOn(console, level));
+    onTestFinished(() => void vi.restoreAllMocks());
+    const { failure, requests } = await ask(answer);
+    expect(failure).toMatchObject({ ...expected, message: expect.stringMatching(message) });
+    expect(requests).toHaveLength(1);
+    expect(printers.flatMap((printer) => printer.mock.calls)).toEqual([]);
+  });
+
+  test('no connection is offline', async () => {
+    const { url, stop } = await startYahoo(chartReply([]));
+    await stop();
+    const { failure } = await loadPrices(jobWith({ prices: { kind: 'yahoo', base_url: url } }), NOW);
+    expect(failure).toEqual({ kind: 'offline', message: expect.stringContaining('ECONNREFUSED') });
+  });
+
+  test('a reply that stalls ends at the timeout', async () => {
+    const timer = new AbortController();
+    vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(timer.signal);
+    const { failure } = await ask((response) =>
+      response.write('{', () => timer.abort(new DOMException('', 'TimeoutError'))),
+    );
+    expect(failure).toEqual({ kind: 'unavailable', message: expect.stringContaining('no answer within 20 seconds') });
+  });
+
+  test('the caller can give up', async () => {
+    const caller = new AbortController();
+    expect((await ask(() => caller.abort(), {}, caller.signal)).failure?.message).toMatch(/aborted/);
+  });
+});
