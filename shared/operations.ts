@@ -115,9 +115,9 @@ export const operations = {
   ),
   'data.backup': read({ path: z.string().optional() }, z.object({ path: z.string() })),
 
-  /** Names only: no operation returns a secret's value. */
+  /** Names only: no operation returns a secret's value. Without `names`, those that the jobs name. */
   'secret.list': read(
-    {},
+    { names: z.array(secretName).max(200).optional() },
     z.array(
       z.object({ name: z.string(), from: z.enum(['environment', 'keychain', 'missing']), jobs: z.array(z.string()) }),
     ),

@@ -1,4 +1,5 @@
 import { MutationCache, QueryClient, queryOptions, type UseQueryOptions } from '@tanstack/react-query';
+import type { Replay } from '#shared/score.ts';
 
 /** Queries whose key starts with this are cheap, and are read again whenever any process changes the record. */
 export const LIVE = 'live';
@@ -34,4 +35,7 @@ export const desktopQuery = queryOptions({
   staleTime: 5000,
 });
 export const jobsQuery = live(['jobs'], () => nightdesk.job.list({ archived: true }));
-export const secretsQuery = queryOptions({ queryKey: ['secrets'], queryFn: () => nightdesk.secret.list() });
+
+export function replaysQuery(job: string): UseQueryOptions<Replay[]> {
+  return { ...live(['replays', job], () => nightdesk.replay.list({ job })), staleTime: 0 };
+}

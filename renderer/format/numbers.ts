@@ -19,3 +19,16 @@ export function signedPercent(fraction: number | null): string {
 export function dollars(amount: number | null): string {
   return amount === null ? NO_VALUE : `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
+
+/** Enough decimals for a currency pair or a coin worth a fraction of a cent. */
+export function priceDecimals(amount: number): number {
+  return amount >= 10 ? 2 : amount >= 0.1 ? 4 : 8;
+}
+
+export function price(amount: number): string {
+  return amount.toFixed(priceDecimals(amount));
+}
+
+export function brier(score: number | null): string {
+  return score === null ? NO_VALUE : score.toFixed(3);
+}

@@ -1,5 +1,6 @@
 import type { AgentSpec } from '#shared/agent.ts';
 import type { Choice } from '#shared/decision.ts';
+import type { PricesSpec } from '#shared/job.ts';
 import type { Source } from '#shared/record.ts';
 
 export const CHOICE_NAMES: Record<Choice, string> = { buy: 'Buy', sell: 'Sell', hold: 'Hold' };
@@ -14,6 +15,20 @@ export const AGENT_NAMES: Record<AgentSpec['kind'], string> = {
   command: 'Your program',
   external: 'External',
 };
+
+export const PRICE_NAMES: Record<PricesSpec['kind'], string> = {
+  yahoo: 'Yahoo Finance',
+  csv: 'CSV file',
+  sample: 'Simulated',
+  none: 'No prices',
+};
+
+export const DATE_ORDERS = [
+  ['', 'From the file'],
+  ['ymd', 'Year, month, day'],
+  ['dmy', 'Day, month, year'],
+  ['mdy', 'Month, day, year'],
+] as const;
 
 /** Any JSON value as text: a string as it is, the rest as JSON. */
 export function asText(value: unknown): string {

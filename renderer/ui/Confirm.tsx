@@ -22,17 +22,23 @@ export function Confirm({ title, verb, look = 'danger', onConfirm, onClose, chil
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
-      <div className="stack">
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          confirm.mutate();
+        }}
+      >
         <h2 id={id}>{title}</h2>
         {children}
         <ErrorNotice error={confirm.error} />
         <footer className="row">
           <Button onClick={close}>Cancel</Button>
-          <Button look={look} busy={confirm.isPending} onClick={() => confirm.mutate()}>
+          <Button type="submit" look={look} busy={confirm.isPending}>
             {verb}
           </Button>
         </footer>
-      </div>
+      </form>
     </dialog>
   );
 }

@@ -1,0 +1,135 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Archive, Check, Pause, Pencil, Play, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { JobRecord, JobState } from '#shared/job.ts';
+import { jobsQuery } from '../app/queries.ts';
+import { href, scoreHref } from '../app/route.ts';
+import { plural } from '../format/numbers.ts';
+import { schedule } from '../format/times.ts';
+import { AGENT_NAMES, PRICE_NAMES } from '../format/words.ts';
+import { Button } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Confirm.tsx';
+import { Card, Page } from '../ui/layout.tsx';
+import { Badge, ErrorNotice, type Look } from '../ui/tones.tsx';
+import { AddJobLink, WithJobs } from './JobSelect.tsx';
+
+const STATE_LOOKS: Record<JobState, Look> = {
+  active: { tone: 'good', icon: Check, label: 'Active' },
+  paused: { tone: 'warn', icon: Pause, label: 'Paused' },
+  archived: { tone: 'neutral', icon: Archive, label: 'Removed' },
+};
+
+export function JobsPage(): ReactNode {
+  const hasJobs = Boolean(useQuery(jobsQuery).data?.length);
+  return (
+    <Page title="Jobs" note="Each is one instrument, one agent and one schedule." actions={hasJobs && <AddJobLink />}>
+      <WithJobs otherwise="A job asks an agent about one instrument each night.">
+        {(jobs) => (
+          <>
+            <JobTable title="In use" jobs={jobs.filter(({ state }) => state !== 'archived')} />
+            <JobTable title="Removed" jobs={jobs.filter(({ state }) => state === 'archived')} />
+          </>
+        )}
+      </WithJobs>
+    </Page>
+  );
+}
+
+function JobTable({ title, jobs }: { title: string; jobs: JobRecord[] }): ReactNode {
+  if (jobs.length === 0) return null;
+  return (
+    <Card title={title} flush>
+      <table className="table">
+        <thead>
+          <tr>
+            <th>Job</th>
+            <th>State</th>
+            <th>Schedule</th>
+            <th>Agent</th>
+            <th>Prices</th>
+            <th>
+              <span className="unseen">Manage</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {jobs.map((record) => (
+            <JobLine key={record.job.id} {...record} />
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
+
+function JobLine({ job, state }: JobRecord): ReactNode {
+  const agentDetails = [
+    'model' in job.agent && job.agent.model,
+    job.actions.length > 0 && plural(job.actions.length, 'action'),
+  ];
+  return (
+    <tr>
+      <th scope="row">
+        <strong>{job.id}</strong>
+        <small>{job.symbol}</small>
+      </th>
+      <td>
+        <Badge {...STATE_LOOKS[state]} />
+      </td>
+      <td>
+        {schedule(job)}
+        <small>{job.calendar} calendar</small>
+      </td>
+      <td>
+        {AGENT_NAMES[job.agent.kind]}
+        <small>{agentDetails.filter(Boolean).join(' · ')}</small>
+      </td>
+      <td>{PRICE_NAMES[job.prices.kind]}</td>
+      <td className="number">
+        {state === 'archived' ? (
+          <a href={scoreHref(job.id, 'live')}>See the score</a>
+        ) : (
+          <Manage job={job.id} paused={state === 'paused'} />
+        )}
+      </td>
+    </tr>
+  );
+}
+
+function Manage({ job, paused }: { job: string; paused: boolean }): ReactNode {
+  const [removing, setRemoving] = useState(false);
+  const toggle = useMutation({
+    mutationFn: () => (paused ? nightdesk.job.resume({ job }) : nightdesk.job.pause({ job })),
+  });
+  const verb = paused ? 'Resume' : 'Pause';
+  return (
+    <>
+      <a className="button small plain" href={href(`/jobs/edit/${job}`)} aria-label={`Edit ${job}`}>
+        <Pencil /> Edit
+      </a>
+      <Button
+        small
+        look="plain"
+        icon={paused ? Play : Pause}
+        aria-label={`${verb} ${job}`}
+        onClick={() => toggle.mutate()}
+      >
+        {verb}
+      </Button>
+      <Button small look="plain" icon={Trash2} aria-label={`Remove ${job}`} onClick={() => setRemoving(true)}>
+        Remove
+      </Button>
+      <ErrorNotice error={toggle.error} />
+      {removing && (
+        <Confirm
+          title={`Remove ${job}?`}
+          verb="Remove job"
+          onConfirm={() => nightdesk.job.remove({ job })}
+          onClose={() => setRemoving(false)}
+        >
+          <p>Its history is kept. A window that is already open still ends in a decision or a miss.</p>
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { useMutation } from '@tanstack/react-query';
+import { Check, LoaderCircle, Pause, Play, Square, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Replay } from '#shared/score.ts';
+import { scoreHref } from '../app/route.ts';
+import { longDate } from '../format/dates.ts';
+import { count, plural } from '../format/numbers.ts';
+import { Button } from '../ui/Button.tsx';
+import { LongText } from '../ui/LongText.tsx';
+import { Badge, ErrorNotice, type Look } from '../ui/tones.tsx';
+
+const REPLAY_LOOKS: Record<Replay['status'], Look> = {
+  running: { tone: 'busy', icon: LoaderCircle, label: 'Running' },
+  stopped: { tone: 'warn', icon: Pause, label: 'Stopped' },
+  done: { tone: 'good', icon: Check, label: 'Done' },
+};
+
+export function ReplayLine({ replay, onResume }: { replay: Replay; onResume: () => void }): ReactNode {
+  const { id, job, status, nights, decided, failed } = replay;
+  const cancel = useMutation({ mutationFn: () => nightdesk.replay.cancel({ id }) });
+  return (
+    <li className="stack tight">
+      <div className="row">
+        <div className="grow">
+          <div className="row">
+            <strong>
+              {longDate(replay.from)} to {longDate(replay.to)}
+            </strong>
+            <Badge {...REPLAY_LOOKS[status]} />
+            {replay.may_remember && (
+              <Badge tone="warn" icon={TriangleAlert} label="The model may remember these dates" />
+            )}
+          </div>
+          <small>
+            {replay.agent} · {count(decided)} of {plural(nights, 'night')} decided
+            {failed > 0 && `, ${count(failed)} failed`}
+          </small>
+        </div>
+        {status === 'running' && (
+          <Button small icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel
+          </Button>
+        )}
+        {status === 'stopped' && (
+          <Button small icon={Play} onClick={onResume}>
+            Resume
+          </Button>
+        )}
+        {decided > 0 && (
+          <a className="button small" href={scoreHref(job, id)}>
+            See the score
+          </a>
+        )}
+      </div>
+      {status !== 'done' && <progress aria-label="Nights replayed" max={nights} value={decided + failed} />}
+      {replay.message && <LongText text={replay.message} />}
+      <ErrorNotice error={cancel.error} />
+    </li>
+  );
+}

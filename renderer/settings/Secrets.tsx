@@ -1,0 +1,95 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { Check, KeyRound, Trash2, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Output } from '#shared/operations.ts';
+import { Button } from '../ui/Button.tsx';
+import { Confirm } from '../ui/Confirm.tsx';
+import { Input } from '../ui/fields.tsx';
+import { Card } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Badge, type Look } from '../ui/tones.tsx';
+
+type Secret = Output<'secret.list'>[number];
+
+const PLACES: Record<Secret['from'], Look> = {
+  keychain: { tone: 'good', icon: KeyRound, label: 'In the keychain' },
+  environment: { tone: 'good', icon: Check, label: 'In the environment' },
+  missing: { tone: 'warn', icon: TriangleAlert, label: 'Not set' },
+};
+
+export function SecretsCard(): ReactNode {
+  return (
+    <Card title="Secrets" note="Jobs name them. Their values stay in the system's keychain and are never shown." flush>
+      <SecretLines />
+    </Card>
+  );
+}
+
+/** The secrets that stored jobs name, or else just those in `names`. */
+export function SecretLines({ names }: { names?: string[] }): ReactNode {
+  const secrets = useQuery({
+    queryKey: ['secrets', names],
+    queryFn: () => nightdesk.secret.list({ names }),
+    placeholderData: (earlier) => earlier,
+  });
+  return (
+    <Loaded query={secrets}>
+      {(all) => (
+        <ul className="lines">
+          {all.length === 0 && <li className="quiet">No job needs a secret yet.</li>}
+          {all.map((secret) => (
+            <SecretLine key={secret.name} {...secret} />
+          ))}
+        </ul>
+      )}
+    </Loaded>
+  );
+}
+
+function SecretLine({ name, from, jobs }: Secret): ReactNode {
+  const client = useQueryClient();
+  const [value, setValue] = useState<string>();
+  const [removing, setRemoving] = useState(false);
+  const refresh = (): Promise<void> => client.invalidateQueries({ queryKey: ['secrets'] });
+  return (
+    <li className="row">
+      <div className="grow">
+        <code>{name}</code>
+        <div className="row">
+          <Badge {...PLACES[from]} />
+          {jobs.length > 0 && <small>Used by {jobs.join(', ')}</small>}
+        </div>
+      </div>
+      {from !== 'environment' && (
+        <Button small onClick={() => setValue('')}>
+          {from === 'missing' ? 'Set…' : 'Replace…'}
+          <span className="unseen">{name}</span>
+        </Button>
+      )}
+      {from === 'keychain' && (
+        <Button small look="plain" icon={Trash2} aria-label={`Remove ${name}`} onClick={() => setRemoving(true)} />
+      )}
+      {value !== undefined && (
+        <Confirm
+          title={`Set ${name}`}
+          verb="Save to the keychain"
+          look="primary"
+          onConfirm={() => nightdesk.secret.set({ name, value: value.trim() }).then(refresh)}
+          onClose={() => setValue(undefined)}
+        >
+          <Input label="Value" type="password" autoComplete="off" required value={value} onChange={setValue} />
+        </Confirm>
+      )}
+      {removing && (
+        <Confirm
+          title={`Remove ${name}?`}
+          verb="Remove secret"
+          onConfirm={() => nightdesk.secret.remove({ name }).then(refresh)}
+          onClose={() => setRemoving(false)}
+        >
+          <p>A job that needs it will fail until it is set again.</p>
+        </Confirm>
+      )}
+    </li>
+  );
+}
