@@ -1,5 +1,25 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
+/** At most `length` characters, never cutting one in half. Redact first: half a secret is not recognised. */
+export function clip(text: string, length: number): string {
+  const characters = [...text.slice(0, 2 * length + 1)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+}
+
+/** Outside text, made fit to quote in a one-line message. */
+export function excerpt(text: string): string {
+  return clip(text.replace(/\s+/g, ' ').trim(), 300);
+}
+
+/** The value that the text holds, or undefined if it is not JSON. */
+export function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** As a browser would: UTF-8 unless a byte order mark says UTF-16. Broken bytes become U+FFFD. */
 export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);

@@ -56,3 +56,5 @@ export interface Destination<To extends Target = Target> {
   /** The service behind it, for the circuit breaker. It is stored, so it holds no secret. */
   provider?(target: To): string;
 }
+
+export type Destinations = Record<Target['kind'], Destination>;

@@ -1,0 +1,91 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { stringify } from 'csv-stringify/sync';
+import type { Table } from '#shared/operations.ts';
+import { explained } from '../db/faults.ts';
+import type { Desk } from '../desk.ts';
+import { refuseToOverwriteRecord } from './backup.ts';
+import { pagesOf, type Range, type Rows } from './tables.ts';
+
+export type Format = 'csv' | 'json';
+
+const COLUMNS: { [Name in Table]: (keyof Rows[Name] & string)[] } = {
+  sessions: ['job', 'session_date', 'status', 'opens_at', 'deadline', 'miss_cause'],
+  decisions: [
+    'job',
+    'session_date',
+    'decision',
+    'confidence',
+    'reason',
+    'model',
+    'source',
+    'written_at',
+    'voided_at',
+    'extra',
+  ],
+  events: ['id', 'at', 'source', 'kind', 'job', 'session_date', 'message', 'differs', 'payload'],
+  steps: [
+    'key',
+    'job',
+    'session_date',
+    'name',
+    'kind',
+    'role',
+    'status',
+    'attempts',
+    'message',
+    'planned_at',
+    'updated_at',
+  ],
+};
+
+/** A table as pieces of text. In CSV, a cell that a spreadsheet would take for a formula gets a leading apostrophe. */
+export function* tableAsText(pages: Iterable<object[]>, table: Table, format: Format): Generator<string> {
+  const columns = COLUMNS[table];
+  yield format === 'csv' ? stringify([columns]) : '[';
+  let separator = '\n';
+  for (const rows of pages) {
+    if (format === 'csv') yield stringify(rows, { columns, escape_formulas: true, quoted_match: /[;\t\r]/ });
+    else if (rows.length === 0) yield '';
+    else {
+      yield separator + rows.map((row) => JSON.stringify(row)).join(',\n');
+      separator = ',\n';
+    }
+  }
+  if (format === 'json') yield '\n]\n';
+}
+
+/** The file appears whole or not at all. Returns the number of rows. */
+export async function exportTable(
+  desk: Desk,
+  request: Range & { table: Table; format: Format; path: string },
+): Promise<number> {
+  const { table, format, path } = request;
+  refuseToOverwriteRecord(desk, path);
+  const pages = pagesOf(desk, table, request);
+  let rows = 0;
+  function* counted(): Generator<object[]> {
+    for (const page of pages) {
+      rows += page.length;
+      yield page;
+    }
+  }
+  async function* text(): AsyncGenerator<string> {
+    // Without a byte order mark, Excel reads a CSV file in the local code page.
+    if (format === 'csv') yield '\uFEFF';
+    for (const piece of tableAsText(counted(), table, format)) {
+      yield piece;
+      await new Promise(setImmediate);
+    }
+  }
+  const partial = `${path}.partial`;
+  try {
+    await pipeline(text, createWriteStream(partial));
+    await rename(partial, path);
+    return rows;
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw explained(error, path);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Database, RunResult, Statement } from 'better-sqlite3';
+
+export interface Queries {
+  get<Row>(sql: string, ...params: unknown[]): Row | undefined;
+  all<Row>(sql: string, ...params: unknown[]): Row[];
+}
+
+export interface Statements extends Queries {
+  run(sql: string, ...params: unknown[]): RunResult;
+}
+
+export interface Connection extends Statements {
+  db: Database;
+  /** Runs `work` between `begin` and a commit, and rolls back if either throws. */
+  transaction<Result>(begin: 'BEGIN' | 'BEGIN IMMEDIATE', work: () => Result): Result;
+}
+
+/** Plain SQL, each text prepared once. */
+export function connect(db: Database): Connection {
+  const statements = new Map<string, Statement>();
+  const prepared = (sql: string): Statement => {
+    let statement = statements.get(sql);
+    if (!statement) {
+      statement = db.prepare(sql);
+      statements.set(sql, statement);
+    }
+    return statement;
+  };
+  return {
+    db,
+    get: <Row>(sql: string, ...params: unknown[]) => prepared(sql).get(...params) as Row | undefined,
+    all: <Row>(sql: string, ...params: unknown[]) => prepared(sql).all(...params) as Row[],
+    run: (sql, ...params) => prepared(sql).run(...params),
+    transaction(begin, work) {
+      prepared(begin).run();
+      try {
+        const result = work();
+        prepared('COMMIT').run();
+        return result;
+      } finally {
+        if (db.inTransaction) prepared('ROLLBACK').run();
+      }
+    },
+  };
+}

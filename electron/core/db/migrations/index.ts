@@ -1,0 +1,4 @@
+import { first } from './001-first.ts';
+
+/** SQLite's `user_version` counts how many of these have run. A released one is never edited: add another. */
+export const MIGRATIONS: readonly string[] = [first];

@@ -1,0 +1,137 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { systemClock } from '../time/clock.ts';
+import { SECOND } from '../time/units.ts';
+import { type Connection, connect, type Queries, type Statements } from './connection.ts';
+import { explained, isBusy } from './faults.ts';
+import { migrate, versionOf } from './migrate.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+
+const LOCK_PATIENCE = 30 * SECOND;
+
+export interface WriteOptions {
+  /** Asked before the lock is taken. A commit that is not flushed survives a crash, but perhaps not a power cut. */
+  flush?(db: Queries): boolean;
+  /** How long to wait for another process's lock. */
+  patienceMs?: number;
+}
+
+export interface Store {
+  path: string;
+  /** One snapshot, on a connection that cannot write. */
+  read<Result>(work: (db: Queries) => Result): Result;
+  /** One immediate transaction. Waits for the lock without blocking the event loop. */
+  write<Result>(work: (db: Statements) => Result, options?: WriteOptions): Promise<Result>;
+  /** Changes whenever any process, this one included, has committed. */
+  dataVersion(): number;
+  /** A consistent copy, made a few pages at a time. */
+  copyTo(path: string): Promise<void>;
+  close(): void;
+}
+
+/** Each connection opens on first use, so that a command pays only for the one it needs. */
+export function openStore(path: string): Store {
+  let reader: Connection | undefined;
+  let writer: Connection | undefined;
+  let flushing: boolean | undefined;
+  let closed = false;
+
+  const opened = (open: (path: string) => Database.Database): Connection => {
+    if (closed) throw new Error('The database has been closed.');
+    return connect(open(path));
+  };
+  const reading = (): Connection => (reader ??= opened(openForReading));
+  const writing = (): Connection => (writer ??= opened(openForWriting));
+
+  function commit<Result>(work: (db: Statements) => Result, options: WriteOptions): Result {
+    const connection = writing();
+    const flush = options.flush?.(connection) ?? true;
+    if (flush !== flushing) connection.db.exec(`PRAGMA synchronous = ${flush ? 'FULL' : 'NORMAL'}`);
+    flushing = flush;
+    return connection.transaction('BEGIN IMMEDIATE', () => work(connection));
+  }
+
+  function read<Result>(work: (db: Queries) => Result): Result {
+    try {
+      const connection = reading();
+      return connection.transaction('BEGIN', () => work(connection));
+    } catch (error) {
+      throw explained(error, path);
+    }
+  }
+
+  return {
+    path,
+    read,
+    async write(work, options = {}) {
+      for (let waited = 0; ; ) {
+        try {
+          return commit(work, options);
+        } catch (error) {
+          if (!isBusy(error) || waited >= (options.patienceMs ?? LOCK_PATIENCE)) throw explained(error, path);
+        }
+        const pause = 1 + Math.random() * Math.min(waited, 50);
+        waited += pause;
+        await systemClock.sleep(pause);
+      }
+    },
+    dataVersion: () => read((db) => db.get<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0),
+    async copyTo(target) {
+      // A connection of its own, held in one snapshot: otherwise every commit elsewhere would restart the copy.
+      const source = openForReading(path);
+      try {
+        source.exec('BEGIN; SELECT count(*) FROM jobs');
+        await source.backup(target);
+      } finally {
+        source.close();
+      }
+    },
+    close() {
+      closed = true;
+      // The writer goes last, since only it can fold the log back into the main file.
+      reader?.db.close();
+      writer?.db.close();
+    },
+  };
+}
+
+function openForWriting(path: string): Database.Database {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const db = new Database(path);
+  try {
+    // better-sqlite3 falls to NORMAL under WAL unless told.
+    db.pragma('synchronous = FULL');
+    migrateAmongOthers(db);
+    db.pragma('busy_timeout = 0');
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** When two processes turn a new file to WAL together, SQLite refuses one of them without waiting. */
+function migrateAmongOthers(db: Database.Database): void {
+  const giveUpAt = performance.now() + 2 * SECOND;
+  for (;;) {
+    try {
+      migrate(db);
+      return;
+    } catch (error) {
+      if (!isBusy(error) || performance.now() > giveUpAt) throw error;
+    }
+  }
+}
+
+function openForReading(path: string): Database.Database {
+  if (!existsSync(path)) openForWriting(path).close();
+  const db = new Database(path, { readonly: true });
+  try {
+    if (versionOf(db) < MIGRATIONS.length) openForWriting(path).close();
+    return db;
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}

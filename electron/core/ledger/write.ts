@@ -1,0 +1,131 @@
+// The write service: the only code that records a decision.
+import { isDeepStrictEqual } from 'node:util';
+import type { OfferedDecision } from '#shared/decision.ts';
+import type { Decision } from '#shared/record.ts';
+import type { Reply } from '#shared/reply.ts';
+import type { Queries } from '../db/connection.ts';
+import { transact, type Writer } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { UserError } from '../errors.ts';
+import { findJob, type StoredJob } from '../jobs/stored.ts';
+import { advance } from '../schedule/advance.ts';
+import { currentSession } from '../schedule/timeline.ts';
+import { planActions } from '../steps/plan.ts';
+import { iso } from '../time/units.ts';
+import { findDecision } from './decisions.ts';
+import { logEvent } from './events.ts';
+import { type Offer, readOffer } from './offer.ts';
+import { alreadyRecorded, refusalFor } from './refusals.ts';
+import { type SessionRow, storedSession } from './sessions.ts';
+
+export interface WriteRequest {
+  job?: string;
+  /** Bytes, text or an object, as it was offered. */
+  decision: unknown;
+  model?: string;
+  /** The session that the writer was started for, if any. */
+  session_date?: string;
+}
+
+export interface Author {
+  model?: string;
+  promptVersion?: string;
+}
+
+const MAX_MODEL_LENGTH = 200;
+
+export function writeDecision(desk: Desk, request: WriteRequest): Promise<Reply> {
+  const offer = readOffer(request.decision, request.session_date, desk.secrets);
+  const model = request.model && desk.secrets.redact(request.model).slice(0, MAX_MODEL_LENGTH);
+  // A decision never changes or goes, so one seen before the lock is held is still there afterwards.
+  let standing: Decision | undefined;
+  const flush = (db: Queries): boolean => {
+    standing = request.job && offer.decision ? findDecision(db, request.job, offer.decision.session_date) : undefined;
+    return standing === undefined;
+  };
+  const write = (tx: Writer): Reply => {
+    if (standing) return logged(tx, offer, compared(alreadyRecorded(standing), offer.decision));
+    try {
+      return offerDecision(tx, findJob(tx, request.job), offer, { model }, request.session_date);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const session_date = offer.decision?.session_date ?? null;
+      return logged(tx, offer, {
+        outcome: 'invalid',
+        job: null,
+        session_date,
+        message: `${error.message} Then try again.`,
+      });
+    }
+  };
+  return transact(desk, write, { flush });
+}
+
+/** The checks, in the order of the contract. Every outcome is logged with what was offered. */
+export function offerDecision(tx: Writer, job: StoredJob, offer: Offer, author: Author, expectedDate?: string): Reply {
+  if (!offer.decision) {
+    const session_date = expectedDate ?? offer.session_date ?? currentSession(tx, job)?.session_date ?? null;
+    const message = `${offer.problem} Nothing was recorded; mend it and try again before the deadline.`;
+    return logged(tx, offer, { outcome: 'invalid', job: job.id, session_date, message });
+  }
+  const date = offer.decision.session_date;
+  const refusal = refusalFor(tx, job, date, sessionAsOfNow(tx, job, date));
+  return logged(tx, offer, refusal ? compared(refusal, offer.decision) : record(tx, job, offer.decision, author));
+}
+
+function sessionAsOfNow(tx: Writer, job: StoredJob, date: string): SessionRow | undefined {
+  const session = storedSession(tx, job.id, date);
+  if (session?.stage === 'opened' && tx.now < session.deadline) return session;
+  // No reconciler may be running, so the write itself freezes the window or records the miss.
+  advance(tx, job.id);
+  return storedSession(tx, job.id, date);
+}
+
+function record(tx: Writer, job: StoredJob, offered: OfferedDecision, author: Author): Reply {
+  const model = author.model || null;
+  tx.run(
+    `INSERT INTO decisions (job, session_date, decision, confidence, written_at, source, model, prompt_version, reason, extra)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    job.id,
+    offered.session_date,
+    offered.decision,
+    offered.confidence,
+    tx.now,
+    tx.source,
+    model,
+    author.promptVersion ?? null,
+    offered.reason,
+    offered.extra ? JSON.stringify(offered.extra) : null,
+  );
+  const decision: Decision = {
+    job: job.id,
+    ...offered,
+    model,
+    source: tx.source,
+    written_at: iso(tx.now),
+    voided_at: null,
+  };
+  planActions(tx, job.spec, decision);
+  return {
+    outcome: 'written',
+    job: job.id,
+    session_date: offered.session_date,
+    message: 'Recorded. There is no need to retry.',
+    decision,
+  };
+}
+
+const COMPARED = ['decision', 'reason', 'confidence', 'extra'] as const;
+
+function compared(reply: Reply, offered: OfferedDecision | undefined): Reply {
+  const standing = reply.decision;
+  if (!standing || !offered) return reply;
+  return { ...reply, differs: COMPARED.filter((field) => !isDeepStrictEqual(standing[field], offered[field])) };
+}
+
+function logged(tx: Writer, offer: Offer, reply: Reply): Reply {
+  const { outcome, job, session_date, message, differs } = reply;
+  const kind = outcome as Exclude<Reply['outcome'], 'in_progress' | 'failed'>;
+  logEvent(tx, { kind, job, session_date, message, differs, payload: offer.payload });
+  return reply;
+}

@@ -1,0 +1,115 @@
+// Decides, under the write lock, whether a trigger becomes a run.
+import type { Job } from '#shared/job.ts';
+import type { Reply } from '#shared/reply.ts';
+import type { Writer } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { UserError } from '../errors.ts';
+import { runsItself, type StoredJob } from '../jobs/stored.ts';
+import { logEvent } from '../ledger/events.ts';
+import { refusalFor } from '../ledger/refusals.ts';
+import { type SessionRow, storedSession } from '../ledger/sessions.ts';
+import { type Claim, findClaim, takeClaim } from '../process/claims.ts';
+import { advance } from '../schedule/advance.ts';
+import { SECOND } from '../time/units.ts';
+import { automaticCalls, interruptOrphanedRuns, type RunRow, runKey, runsOf, setNextTry } from './history.ts';
+
+/** A first run that starts later than this after the opening is a catch-up. */
+const PUNCTUAL_WITHIN = 10 * SECOND;
+export const IN_PROGRESS = 'A run is already under way, and will write the decision. Do not start another.';
+
+export interface Trigger {
+  job: string;
+  session_date: string;
+  /** Goes past the cap and the circuit breaker. */
+  force?: boolean;
+  /** From the reconciler, which runs only what is due and logs no skip. */
+  scheduled?: boolean;
+  /** A command to use as the agent. */
+  argv?: string[];
+}
+
+export interface AdmittedRun {
+  id: number;
+  claim: Claim;
+  job: Job;
+  session: SessionRow;
+  forced: boolean;
+  /** What was wrong with the last answer. */
+  correction: string | null;
+  /** Why the run before this one had to wait, if it did. */
+  waitedFor: string | null;
+}
+
+export function admit(tx: Writer, desk: Desk, trigger: Trigger): AdmittedRun | Reply {
+  const job = advance(tx, trigger.job);
+  const { session_date } = trigger;
+  const session = storedSession(tx, job.id, session_date) as SessionRow;
+  const answer = (outcome: Reply['outcome'], message: string): Reply => ({
+    outcome,
+    job: job.id,
+    session_date,
+    message,
+  });
+
+  const refusal = refusalFor(tx, job, session_date, session);
+  if (refusal) {
+    const message = `A run was asked for, and no agent was called. ${refusal.message}`;
+    if (!trigger.scheduled) logEvent(tx, { kind: refusal.outcome, job: job.id, session_date, message });
+    return refusal;
+  }
+  if (findClaim(tx, runKey(job.id, session_date))) return answer('in_progress', IN_PROGRESS);
+  if (trigger.scheduled && !(runsItself(job) && (session.next_try_at ?? Number.POSITIVE_INFINITY) <= tx.now)) {
+    return answer('failed', 'No run is due.');
+  }
+  interruptOrphanedRuns(tx);
+  const earlier = runsOf(tx, job.id, session_date);
+  if (!trigger.force && automaticCalls(earlier) >= job.spec.max_attempts) {
+    setNextTry(tx, job.id, session_date, null);
+    return answer(
+      'failed',
+      `All ${job.spec.max_attempts} attempts are used up. Only Re-run or "run --force" will try again.`,
+    );
+  }
+  return begin(tx, desk, { job: withAgent(job, trigger.argv), session, forced: trigger.force ?? false }, earlier);
+}
+
+function withAgent({ spec }: StoredJob, argv: string[] | undefined): Job {
+  if (argv)
+    return {
+      ...spec,
+      agent: { kind: 'command', argv, secrets: spec.agent.kind === 'command' ? spec.agent.secrets : undefined },
+    };
+  if (spec.agent.kind !== 'external') return spec;
+  throw new UserError(
+    `Job "${spec.id}" has an external agent, so there is nothing to run. Name one: nightdesk run -- CMD`,
+  );
+}
+
+function begin(
+  tx: Writer,
+  desk: Desk,
+  run: Pick<AdmittedRun, 'job' | 'session' | 'forced'>,
+  earlier: RunRow[],
+): AdmittedRun {
+  const { job, session, forced } = run;
+  const claim = takeClaim(tx, desk, runKey(job.id, session.session_date)) as Claim;
+  // A night of waiting is one row that keeps trying, not hundreds.
+  const waiting = earlier.at(-1)?.status === 'waiting' ? earlier.at(-1) : undefined;
+  const tardy = earlier.length === 0 && !forced && tx.now - session.opens_at > PUNCTUAL_WITHIN;
+  const { lastInsertRowid } = tx.run(
+    `INSERT OR REPLACE INTO runs (id, job, session_date, token, source, status, started_at, catch_up, forced, cause, message)
+     VALUES (?, ?, ?, ?, ?, 'running', ?, ?, ?, ?, ?)`,
+    waiting?.id ?? null,
+    job.id,
+    session.session_date,
+    claim.token,
+    tx.source,
+    tx.now,
+    waiting?.catch_up ?? Number(tardy),
+    Number(forced),
+    waiting?.cause ?? null,
+    waiting?.message ?? null,
+  );
+  const correction = earlier.findLast((past) => past.called_agent)?.correction ?? null;
+  return { ...run, id: Number(lastInsertRowid), claim, correction, waitedFor: waiting?.message ?? null };
+}

@@ -1,0 +1,60 @@
+// Asking an agent off the record, for previews and replays.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Context } from '#shared/context.ts';
+import type { Job } from '#shared/job.ts';
+import type { Preview } from '#shared/reply.ts';
+import { openStore, type Store } from '../db/store.ts';
+import { UNFLUSHED } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { findDecision } from '../ledger/decisions.ts';
+import { type Consultation, consult, type Inquiry } from './consult.ts';
+
+export interface Aside extends Consultation {
+  decision?: NonNullable<Preview['decision']>;
+}
+
+/** A program gets a scratch home holding the frozen context, so its own `nightdesk write` cannot reach the live record. */
+export async function askAside(
+  desk: Desk,
+  job: Job,
+  inquiry: Pick<Inquiry, 'context' | 'correction' | 'onOutput'>,
+): Promise<Aside> {
+  const ask = async (home: string): Promise<Aside> => {
+    const said = await consult(desk, job, { ...inquiry, home, token: desk.system.newToken() });
+    return { ...said, decision: said.offer?.decision && { ...said.offer.decision, model: said.model ?? null } };
+  };
+  if (!(await desk.adapters.agent(job.agent.kind)).spawns) return ask(desk.home);
+
+  const home = await mkdtemp(join(tmpdir(), 'nightdesk-scratch-'));
+  const scratch = openStore(join(home, 'nightdesk.db'));
+  try {
+    await furnish(scratch, job, inquiry.context);
+    const said = await ask(home);
+    const written = scratch.read((db) => findDecision(db, job.id, inquiry.context.session.date));
+    if (!written) return said;
+    const { session_date, decision, reason, confidence, extra, model } = written;
+    return { ...said, failure: undefined, decision: { session_date, decision, reason, confidence, extra, model } };
+  } finally {
+    scratch.close();
+    await rm(home, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** One job with no agent and no actions, and one session that is open whatever the time. */
+function furnish(scratch: Store, job: Job, context: Context): Promise<void> {
+  const inert: Job = { ...job, agent: { kind: 'external' }, actions: [], notify: [], ping: undefined };
+  const never = Date.parse('9999-01-01');
+  return scratch.write((db) => {
+    db.run("INSERT INTO jobs VALUES (?, ?, 'active', 0, '9999-01-01')", job.id, JSON.stringify(inert));
+    db.run(
+      "INSERT INTO sessions (job, session_date, opens_at, warn_at, deadline, stage) VALUES (?, ?, 0, ?, ?, 'opened')",
+      job.id,
+      context.session.date,
+      never,
+      never,
+    );
+    db.run('INSERT INTO frozen_context VALUES (?)', JSON.stringify(context));
+  }, UNFLUSHED);
+}

@@ -1,0 +1,178 @@
+// How a run ends. The answer, the decision and the release of the claim share one commit, so no answer is paid for twice.
+import { createHash } from 'node:crypto';
+import { type AgentSpec, DEFAULT_PROMPT } from '#shared/agent.ts';
+import type { MissCause, Run } from '#shared/record.ts';
+import type { Reply } from '#shared/reply.ts';
+import type { AgentFailure } from '../agents/agent.ts';
+import type { Writer } from '../db/transaction.ts';
+import { findJob } from '../jobs/stored.ts';
+import { findDecision } from '../ledger/decisions.ts';
+import { logEvent } from '../ledger/events.ts';
+import { alreadyRecorded } from '../ledger/refusals.ts';
+import { offerDecision } from '../ledger/write.ts';
+import { QUIET_AFTER, releaseClaim } from '../process/claims.ts';
+import { pauseBeforeNextCall } from '../retry/backoff.ts';
+import { tellBreaker } from '../retry/breaker.ts';
+import { alertEverywhere } from '../steps/plan.ts';
+import { iso, SECOND } from '../time/units.ts';
+import type { AdmittedRun } from './admit.ts';
+import type { Consultation } from './consult.ts';
+import { automaticCalls, runsOf, setNextTry } from './history.ts';
+
+const LOOK_AGAIN_EVERY = 30 * SECOND;
+
+/** A reason to stop short of the agent. It uses up no attempt. */
+export interface Wait {
+  cause: MissCause;
+  message: string;
+  needsUser?: boolean;
+  retryAfterMs?: number;
+  until?: number;
+}
+
+interface Call {
+  provider: string | undefined;
+  spawns: boolean;
+  random: number;
+}
+
+export function conclude(tx: Writer, run: AdmittedRun, said: Consultation, call: Call): Reply {
+  const { job, session } = run;
+  const { failure, offer } = said;
+  saveTrace(tx, run, said);
+  if (call.provider && failure?.kind !== 'offline' && failure?.kind !== 'crash') {
+    tellBreaker(tx, call.provider, failure?.kind !== 'outage');
+  }
+
+  const standing = findDecision(tx, job.id, session.session_date);
+  if (standing && !offer?.decision) {
+    // Success is a committed decision, whatever the agent printed and however it exited.
+    endRun(tx, run, { status: 'decided', message: 'The decision was written during the run.' });
+    const reply = alreadyRecorded(standing);
+    return call.spawns
+      ? { ...reply, outcome: 'written', message: 'The agent wrote its decision. There is no need to retry.' }
+      : reply;
+  }
+  const author = { model: said.model, promptVersion: promptVersionOf(job.agent) };
+  const reply = offer && offerDecision(tx, findJob(tx, job.id), offer, author, session.session_date);
+  if (failure?.kind === 'offline') return wait(tx, run, { cause: 'no_network', message: failure.message });
+  if (failure) return fail(tx, run, said, failure, call.random);
+
+  const answered = reply as Reply;
+  endRun(tx, run, answered.decision ? { status: 'decided' } : { status: 'failed', message: answered.message });
+  return answered;
+}
+
+export function wait(tx: Writer, run: AdmittedRun, reason: Wait): Reply {
+  const { job, session } = run;
+  const { cause, message } = reason;
+  const pause = Math.max(
+    SECOND,
+    Math.min(LOOK_AGAIN_EVERY, (session.deadline - tx.now) / 10),
+    reason.retryAfterMs ?? 0,
+  );
+  setNextTry(tx, job.id, session.session_date, reason.until ?? Math.round(tx.now + pause));
+  tx.run('UPDATE runs SET called_agent = 0 WHERE id = ?', run.id);
+  endRun(tx, run, { status: 'waiting', cause, message });
+  if (message !== run.waitedFor)
+    logEvent(tx, { kind: 'run_waiting', job: job.id, session_date: session.session_date, message });
+  if (reason.needsUser) callForHelp(tx, run, message);
+  return failed(run, `${message} No attempt was used up, and trying again before the deadline may help.`);
+}
+
+function fail(tx: Writer, run: AdmittedRun, said: Consultation, failure: AgentFailure, random: number): Reply {
+  const { job, session } = run;
+  const { session_date } = session;
+  const { message } = failure;
+  const sleptThrough = said.stopped === 'deadline' && tx.now - session.deadline > QUIET_AFTER;
+  if (said.stopped === 'shutdown' || sleptThrough) {
+    endRun(tx, run, { status: 'interrupted', message });
+    logEvent(tx, { kind: 'run_interrupted', job: job.id, session_date, message });
+    return failed(run, `${message} ${tx.now < session.deadline ? 'Trying again can help.' : 'Do not retry.'}`);
+  }
+  endRun(tx, run, {
+    status: 'failed',
+    cause: 'agent_failed',
+    message,
+    correction: failure.kind === 'answer' ? message : undefined,
+  });
+  logEvent(tx, { kind: 'run_failed', job: job.id, session_date, message });
+  return failed(run, `${message} ${planRetry(tx, run, failure, random)}`);
+}
+
+/** Sets the next automatic try, and says in a sentence whether trying again can help. */
+function planRetry(tx: Writer, run: AdmittedRun, failure: AgentFailure, random: number): string {
+  const { job, session } = run;
+  const remaining = session.deadline - tx.now;
+  const made = automaticCalls(runsOf(tx, job.id, session.session_date));
+  const retryAt = (at: number | null, advice: string): string => {
+    setNextTry(tx, job.id, session.session_date, at);
+    return advice;
+  };
+  if (remaining <= 0) return retryAt(null, 'The deadline has passed. Do not retry.');
+  if (failure.kind === 'blocked' || (failure.retryAfterMs ?? 0) >= remaining) {
+    callForHelp(tx, run, failure.message);
+    return retryAt(null, 'Trying again will not help until that is mended.');
+  }
+  if (made >= job.max_attempts)
+    return retryAt(null, 'That was the last attempt; only Re-run or "run --force" will try again.');
+  const pause = pauseBeforeNextCall(Math.max(made, 1), Math.max(job.max_attempts, 2), remaining, random);
+  const at = tx.now + Math.max(pause, failure.retryAfterMs ?? 0);
+  return retryAt(at, `Trying again may help; a scheduler will do so at ${iso(at)}.`);
+}
+
+interface Ending {
+  status: Exclude<Run['status'], 'running'>;
+  cause?: MissCause;
+  message?: string;
+  correction?: string;
+}
+
+export function endRun(tx: Writer, run: AdmittedRun, ending: Ending): void {
+  tx.run(
+    'UPDATE runs SET status = ?, ended_at = ?, cause = ?, message = ?, correction = ? WHERE id = ?',
+    ending.status,
+    tx.now,
+    ending.cause ?? null,
+    ending.message ?? null,
+    ending.correction ?? null,
+    run.id,
+  );
+  releaseClaim(tx, run.claim);
+}
+
+function saveTrace(tx: Writer, run: AdmittedRun, said: Consultation): void {
+  tx.run(
+    'UPDATE transcripts SET prompt = ?, reply = ?, output = ? WHERE run = ?',
+    said.prompt ?? null,
+    said.reply ?? null,
+    said.output,
+    run.id,
+  );
+  tx.run(
+    'UPDATE runs SET model = ?, input_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?',
+    said.model ?? null,
+    said.inputTokens ?? null,
+    said.outputTokens ?? null,
+    said.costUsd ?? null,
+    run.id,
+  );
+}
+
+function callForHelp(tx: Writer, { job, session }: AdmittedRun, message: string): void {
+  const title = `${job.id} needs you before its deadline`;
+  alertEverywhere(tx, job, { kind: 'blocked', job: job.id, session_date: session.session_date, title, message });
+}
+
+function failed({ job, session }: AdmittedRun, message: string): Reply {
+  return { outcome: 'failed', job: job.id, session_date: session.session_date, message };
+}
+
+/** A short name for the wording of a prompt, by which the scorecard tells versions apart. */
+export function promptVersionOf(agent: AgentSpec): string | undefined {
+  if (agent.kind === 'rule' || agent.kind === 'command' || agent.kind === 'external') return undefined;
+  return createHash('sha256')
+    .update(agent.prompt ?? DEFAULT_PROMPT)
+    .digest('hex')
+    .slice(0, 7);
+}

@@ -1,0 +1,120 @@
+// One attempt to get a session's decision: claim, gather the context, ask the agent, conclude.
+import type { Context } from '#shared/context.ts';
+import type { Reply } from '#shared/reply.ts';
+import { gatherContext } from '../context/live.ts';
+import { read, transact, type Writer } from '../db/transaction.ts';
+import { type Desk, stoppedBy } from '../desk.ts';
+import { messageOf, UserError } from '../errors.ts';
+import { findJob } from '../jobs/stored.ts';
+import { logEvent } from '../ledger/events.ts';
+import { refusalFor } from '../ledger/refusals.ts';
+import { openedSessions, storedSession } from '../ledger/sessions.ts';
+import { asOwner, cancelClaim, freeIfAbandoned, whileHolding } from '../process/claims.ts';
+import { askBreaker } from '../retry/breaker.ts';
+import { comingSessions, currentSession } from '../schedule/timeline.ts';
+import { MINUTE, SECOND } from '../time/units.ts';
+import { type AdmittedRun, admit, IN_PROGRESS, type Trigger } from './admit.ts';
+import { conclude, endRun, type Wait, wait } from './conclude.ts';
+import { consult } from './consult.ts';
+import { runKey } from './history.ts';
+
+export type RunRequest = Partial<Trigger>;
+
+/** Without a date, the current session: a delayed retry can never use up the coming night. */
+export async function startRun(desk: Desk, request: RunRequest): Promise<Reply> {
+  const trigger = read(desk, (db): Trigger => {
+    const job = findJob(db, request.job);
+    const session_date =
+      request.session_date ?? (currentSession(db, job) ?? comingSessions(db, job, 1)[0])?.session_date;
+    if (!session_date) throw new UserError(`Job "${job.id}" was removed before its first session.`);
+    return { ...request, job: job.id, session_date };
+  });
+  await freeIfAbandoned(desk, runKey(trigger.job, trigger.session_date));
+  const run = await transact(desk, (tx) => admit(tx, desk, trigger));
+  if ('outcome' in run) return run;
+
+  let freshOutput: (() => string) | undefined;
+  const saveOutput = (tx: Writer): void => {
+    if (freshOutput) tx.run('UPDATE transcripts SET output = ? WHERE run = ?', freshOutput(), run.id);
+    freshOutput = undefined;
+  };
+  const onOutput = (soFar: () => string): void => {
+    freshOutput = soFar;
+  };
+  const reply = await whileHolding(
+    desk,
+    run.claim,
+    (signal) => attempt(stoppedBy(desk, signal), run, onOutput),
+    saveOutput,
+  );
+  return (
+    reply ?? { outcome: 'in_progress', job: trigger.job, session_date: trigger.session_date, message: IN_PROGRESS }
+  );
+}
+
+/** Null if another process took the claim over, after which this one does nothing more. */
+async function attempt(desk: Desk, run: AdmittedRun, onOutput: (soFar: () => string) => void): Promise<Reply | null> {
+  const { job, session, claim, correction } = run;
+  const context = await freshContext(desk, run);
+  if ('cause' in context) return asOwner(desk, claim, (tx) => wait(tx, run, context));
+
+  const agent = await desk.adapters.agent(job.agent.kind);
+  const provider = agent.provider?.(job.agent);
+  const begun = await asOwner(desk, claim, (tx) => beginCall(tx, run, context, provider));
+  if (begun !== 'ask') return begun;
+
+  const inquiry = { context, correction, home: desk.home, token: claim.token, deadline: session.deadline, onOutput };
+  const said = await consult(desk, job, inquiry);
+  const call = { provider, spawns: agent.spawns ?? false, random: desk.system.random() };
+  return asOwner(desk, claim, (tx) => conclude(tx, run, said, call));
+}
+
+async function freshContext(desk: Desk, { job, session }: AdmittedRun): Promise<Context | Wait> {
+  try {
+    const { context, failure } = await gatherContext(desk, job, session, 'open');
+    if (!context.market.stale) return context;
+    return {
+      cause: failure?.kind === 'offline' ? 'no_network' : 'no_fresh_prices',
+      message: context.market.warnings[0] ?? 'The prices are stale.',
+      needsUser: failure?.kind === 'blocked',
+      retryAfterMs: failure?.retryAfterMs,
+    };
+  } catch (error) {
+    return { cause: 'agent_failed', message: messageOf(error), needsUser: true };
+  }
+}
+
+/** The last look before paying for a call. It is counted, and its context saved, before it is made. */
+function beginCall(tx: Writer, run: AdmittedRun, context: Context, provider: string | undefined): 'ask' | Reply {
+  const { job, session } = run;
+  const { session_date } = session;
+  const refusal = refusalFor(tx, findJob(tx, job.id), session_date, storedSession(tx, job.id, session_date));
+  if (refusal) {
+    endRun(tx, run, { status: 'interrupted', message: `The agent was not called. ${refusal.message}` });
+    return refusal;
+  }
+  const lastTryAt =
+    session.deadline - Math.min(job.timeout * SECOND, 5 * MINUTE, (session.deadline - session.opens_at) / 2);
+  const pausedUntil = provider && !run.forced && tx.now < lastTryAt ? askBreaker(tx, provider) : null;
+  if (pausedUntil) {
+    const message = `${provider} keeps failing, so calls to it are paused for a while.`;
+    return wait(tx, run, { cause: 'agent_failed', message, until: Math.min(pausedUntil, lastTryAt) });
+  }
+  tx.run('UPDATE runs SET called_agent = 1, cause = NULL, message = NULL WHERE id = ?', run.id);
+  tx.run('INSERT OR REPLACE INTO transcripts (run, context) VALUES (?, ?)', run.id, JSON.stringify(context));
+  if (run.waitedFor === null)
+    logEvent(tx, { kind: 'run_started', job: job.id, session_date, message: 'Asking the agent.' });
+  return 'ask';
+}
+
+/** Stops the job's preview in this process, and its run in whichever process has it. */
+export async function cancelRun(desk: Desk, job: string): Promise<boolean> {
+  const preview = desk.previews.get(job);
+  if (preview) {
+    preview.cancel();
+    return true;
+  }
+  return transact(desk, (tx) =>
+    openedSessions(tx, job).some(({ session_date }) => cancelClaim(tx, runKey(job, session_date))),
+  );
+}

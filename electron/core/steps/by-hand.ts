@@ -1,0 +1,95 @@
+// What only the user may do: settle a step in doubt, and withdraw a decision.
+import type { Output } from '#shared/operations.ts';
+import type { Decision, Step } from '#shared/record.ts';
+import { transact, type Writer } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { UserError } from '../errors.ts';
+import { findJob } from '../jobs/stored.ts';
+import { endStepAlerts } from '../ledger/alerts.ts';
+import { findDecision } from '../ledger/decisions.ts';
+import { logEvent } from '../ledger/events.ts';
+import { marketOf } from '../market/calendars/index.ts';
+import { effectiveAt } from '../score/outcome.ts';
+import { compensate, whyCalledOff } from './compensate.ts';
+import type { Destinations } from './destination.ts';
+import { laneOf } from './plan.ts';
+import { findStep, type StepRow, stepsInLane, toStep } from './stored.ts';
+import { expiryOf } from './terms.ts';
+
+export async function resolveStep(desk: Desk, key: string, as: 'done' | 'retry'): Promise<Step> {
+  const destinations = await desk.adapters.destinations();
+  return transact(desk, (tx) => {
+    const step = findStep(tx, key);
+    if (!step) throw new UserError(`There is no step "${key}". "nightdesk steps" lists their keys.`);
+    if (step.status !== 'unknown' && step.status !== 'failed') {
+      throw new UserError(`Step ${key} is ${step.status}. Only an unknown or a failed step can be resolved.`);
+    }
+    if (as === 'retry') refuseIfUnwanted(tx, destinations, step);
+    const message = as === 'done' ? 'Marked as done by the user.' : 'To be tried again, as the user asked.';
+    tx.run(
+      `UPDATE steps SET status = @status, message = @message, doubtful = 0, setbacks = 0, next_try_at = @now, updated_at = @now
+       WHERE key = @key`,
+      { status: as === 'done' ? 'done' : 'pending', message, now: tx.now, key },
+    );
+    logEvent(tx, {
+      kind: 'step_resolved',
+      job: step.job,
+      session_date: step.session_date,
+      message: `${key}: ${message}`,
+    });
+    endStepAlerts(tx, key);
+    compensate(tx, destinations, step.lane);
+    return toStep(findStep(tx, key) as StepRow);
+  });
+}
+
+function refuseIfUnwanted(tx: Writer, destinations: Destinations, step: StepRow): void {
+  if (step.role !== 'action') return;
+  if (expiryOf(destinations, step) <= tx.now) {
+    throw new UserError(`The decision behind ${step.key} has already taken effect, so the step cannot be sent now.`);
+  }
+  const lane = stepsInLane(tx, step.lane);
+  // A required step that failed calls its lane off, yet may be retried while nothing has been undone or dropped for it.
+  const compensated = lane.some(({ role, status }) => role === 'undo' || status === 'dropped');
+  const reason = whyCalledOff(tx, compensated ? lane : lane.map((other) => ({ ...other, required: 0 })));
+  if (reason) throw new UserError(`The actions of that session were called off, so it cannot be sent now. ${reason}`);
+}
+
+/** The decision stays on record and the session stays closed. Voiding twice changes nothing. */
+export async function voidDecision(
+  desk: Desk,
+  id: string | undefined,
+  date: string,
+  reason?: string,
+): Promise<Output<'decision.void'>> {
+  const destinations = await desk.adapters.destinations();
+  return transact(desk, (tx) => {
+    const job = findJob(tx, id);
+    const before = findDecision(tx, job.id, date);
+    if (!before) throw new UserError(`Job "${job.id}" has no decision for ${date}, so there is nothing to void.`);
+    const lane = laneOf(job.id, date);
+    if (!before.voided_at) {
+      const why = reason ? `The decision was voided: ${desk.secrets.redact(reason)}` : 'The decision was voided.';
+      tx.run('INSERT INTO voids VALUES (?, ?, ?, ?)', job.id, date, tx.now, why);
+      logEvent(tx, { kind: 'voided', job: job.id, session_date: date, message: why });
+      compensate(tx, destinations, lane);
+    }
+    const decision = findDecision(tx, job.id, date) as Decision;
+    const inTime =
+      Date.parse(decision.voided_at as string) < effectiveAt(marketOf(job.spec), Date.parse(decision.written_at));
+    const scoring = inTime ? 'It will not be scored.' : 'It had already taken effect, so its score stands.';
+    const message = `${before.voided_at ? 'Already voided' : 'Voided'}. It stays on record, and the session stays closed. ${scoring}`;
+    return { decision, message, effects: stepsInLane(tx, lane).flatMap(effectOfVoid) };
+  });
+}
+
+function effectOfVoid({ role, status, name, message }: StepRow): string[] {
+  if (role === 'undo')
+    return [status === 'pending' ? `"${name}" will be undone.` : `Undo of "${name}": ${message ?? status}`];
+  if (status === 'dropped') return [`"${name}" had not been sent, and now never will be.`];
+  if (status === 'unknown')
+    return [`"${name}" may have been sent. If it was, resolve it as done, and it will be undone.`];
+  return status === 'pending' || status === 'sending'
+    ? [`"${name}" is in flight, and will be undone if it proves to have arrived.`]
+    : [];
+}

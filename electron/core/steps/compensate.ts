@@ -1,0 +1,48 @@
+import type { Reader, Writer } from '../db/transaction.ts';
+import type { Destinations } from './destination.ts';
+import { endStep, type Intent, insertStep, intentOf, isOutstanding, type StepRow, stepsInLane } from './stored.ts';
+
+/** Why a session's actions are no longer wanted, if they are not. */
+export function whyCalledOff(db: Reader, steps: StepRow[]): string | null {
+  const [first] = steps;
+  if (first?.role !== 'action') return null;
+  const voided = db.get<{ why: string }>(
+    'SELECT why FROM voids WHERE job = ? AND session_date = ?',
+    first.job,
+    first.session_date,
+  );
+  if (voided) return voided.why;
+  const lost = steps.find(({ required, status }) => required && (status === 'failed' || status === 'expired'));
+  return lost ? `The required action "${lost.name}" did not go through.` : null;
+}
+
+/**
+ * If the lane's actions have been called off: drops the unsent ones and, once none is in flight, plans the undoing
+ * of the sent ones in reverse order. Safe to call after any change to the lane.
+ */
+export function compensate(tx: Writer, destinations: Destinations, lane: string): void {
+  const steps = stepsInLane(tx, lane);
+  const reason = whyCalledOff(tx, steps);
+  if (reason === null) return;
+  const actions = steps.filter((step) => step.role === 'action');
+  const unsent = actions.filter((step) => step.status === 'pending' && !step.doubtful);
+  for (const step of unsent) endStep(tx, step, 'dropped', `Never sent. ${reason}`);
+  if (actions.some((step) => isOutstanding(step) && !unsent.includes(step))) return;
+  for (const step of actions.reverse()) if (step.status === 'done') planUndo(tx, destinations, step, reason);
+}
+
+function planUndo(tx: Writer, destinations: Destinations, step: StepRow, reason: string): void {
+  const { target, news } = intentOf(step);
+  if (news.type !== 'decision') return;
+  const intent: Intent = { target, news: { ...news, type: 'undo', reason, undoes: step.key, receipt: step.receipt } };
+  const { lane, job, session_date, name, kind } = step;
+  const undo = insertStep(tx, { key: `${step.key}:undo`, lane, job, session_date, name, kind, role: 'undo', intent });
+  if (undo && !destinations[target.kind].canUndo?.(target)) {
+    endStep(
+      tx,
+      undo,
+      'skipped',
+      `"${name}" was sent and cannot be undone, as the job gives it no undo. Undo it yourself.`,
+    );
+  }
+}

@@ -1,0 +1,169 @@
+// The same guard for any command: it runs once for (run, step), whatever its arguments are on a retry.
+import { isDeepStrictEqual } from 'node:util';
+import { transact, type Writer } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { UserError } from '../errors.ts';
+import { endStepAlerts } from '../ledger/alerts.ts';
+import { logEvent } from '../ledger/events.ts';
+import {
+  asOwner,
+  type Claim,
+  findClaim,
+  freeIfAbandoned,
+  releaseClaim,
+  takeClaim,
+  whileHolding,
+} from '../process/claims.ts';
+import type { Ending } from '../process/program.ts';
+import { claimKeyOf, endStep, findStep, insertStep, markSending, OUTSTANDING, type StepRow } from './stored.ts';
+import { keyExpiryOf } from './terms.ts';
+
+const MAX_NAME_LENGTH = 200;
+const LOOK_AGAIN_MS = 50;
+
+export interface OnceRequest {
+  run: string;
+  step: string;
+  argv: string[];
+  honorsKey: boolean;
+  onStderr(text: string): void;
+}
+
+export type OnceResult =
+  | { outcome: 'ran' | 'repeated'; key: string; exitCode: number; stdout: Buffer }
+  | { outcome: 'unknown' | 'unstarted'; key: string; message: string };
+
+interface Command {
+  argv: string[];
+  cwd: string;
+}
+
+export async function runOnce(desk: Desk, request: OnceRequest): Promise<OnceResult> {
+  const names = [request.run, request.step].map((name) => desk.secrets.redact(name));
+  if (names.some((name) => !name || name.length > MAX_NAME_LENGTH)) {
+    throw new UserError(`--run and --step must each be 1 to ${MAX_NAME_LENGTH} characters.`);
+  }
+  const key = `once/${names.map(encodeURIComponent).join('/')}`;
+  const command = { argv: request.argv.map(desk.secrets.redact), cwd: process.cwd() };
+
+  for (let waited = false; ; waited = true) {
+    await freeIfAbandoned(desk, claimKeyOf(key));
+    const turn = await transact(desk, (tx) => {
+      if (findClaim(tx, claimKeyOf(key))) return null;
+      doubtOrphanedCommands(tx);
+      insertStep(tx, {
+        key,
+        lane: key,
+        job: null,
+        session_date: null,
+        name: names.join(' / '),
+        kind: 'command',
+        role: 'once',
+        intent: command,
+      });
+      // Whoever waited for the first call shares its result, even a failure.
+      return takeTurn(tx, desk, findStep(tx, key) as StepRow, command, { honorsKey: request.honorsKey, waited });
+    });
+    if (turn) return 'outcome' in turn ? turn : execute(desk, key, turn, request);
+    await desk.clock.sleep(LOOK_AGAIN_MS, desk.stopping);
+    if (desk.stopping.aborted)
+      return { outcome: 'unknown', key, message: 'Stopped while waiting for the first call to end.' };
+  }
+}
+
+/** A command whose guard died may have acted. */
+export function doubtOrphanedCommands(tx: Writer): void {
+  for (const step of tx.all<StepRow>(
+    `SELECT * FROM steps WHERE ${OUTSTANDING} AND role = 'once' AND status = 'sending'`,
+  )) {
+    if (!findClaim(tx, claimKeyOf(step.key)))
+      endStep(tx, step, 'unknown', 'Nightdesk stopped while the command was running.');
+  }
+}
+
+type Turn = Command & { claim: Claim };
+
+function takeTurn(
+  tx: Writer,
+  desk: Desk,
+  step: StepRow,
+  offered: Command,
+  caller: { honorsKey: boolean; waited: boolean },
+): Turn | OnceResult {
+  const first: Command = step.request === null ? offered : JSON.parse(step.request);
+  const changed = !isDeepStrictEqual(first.argv, offered.argv);
+  if (step.request !== null) {
+    const message = `${step.key}: called again${changed ? ' with other arguments; the first ones stand' : ''}.`;
+    logEvent(tx, {
+      kind: 'step_repeated',
+      job: null,
+      message,
+      payload: JSON.stringify(offered.argv),
+      differs: changed ? ['argv'] : [],
+    });
+  }
+  const retryable = step.status === 'unknown' || (step.status === 'failed' && !caller.waited);
+  const again = caller.honorsKey && retryable && tx.now < keyExpiryOf(step);
+  if (step.status !== 'pending' && !again) return resultOf(step, 'repeated');
+
+  tx.run('UPDATE steps SET doubtful = ? WHERE key = ?', Number(again), step.key);
+  markSending(tx, step.key, JSON.stringify(first));
+  return { ...first, claim: takeClaim(tx, desk, claimKeyOf(step.key)) as Claim };
+}
+
+async function execute(desk: Desk, key: string, { claim, argv, cwd }: Turn, request: OnceRequest): Promise<OnceResult> {
+  const { runProgram } = await import('../process/program.ts');
+  const { secrets } = desk;
+  const onOutput = (text: string, stream: string): void => {
+    if (stream === 'stderr') request.onStderr(text);
+  };
+  const ending = await whileHolding(desk, claim, (signal) =>
+    runProgram(
+      { argv: argv.map(secrets.restore), cwd },
+      { input: null, env: { IDEMPOTENCY_KEY: key }, token: claim.token, secrets, signal, onOutput },
+    ),
+  );
+  const result = await asOwner(desk, claim, (tx) => {
+    releaseClaim(tx, claim);
+    return record(tx, desk, findStep(tx, key) as StepRow, ending);
+  });
+  if (result?.outcome === 'ran') return { ...result, stdout: ending.stdout };
+  return result ?? { outcome: 'unknown', key, message: 'Another process took the step over.' };
+}
+
+function record(tx: Writer, desk: Desk, step: StepRow, { how, exitCode, stdout, summary }: Ending): OnceResult {
+  const { key } = step;
+  if (how === 'unstarted' && !step.doubtful) {
+    // It surely did nothing, so the next caller starts afresh, with its own arguments.
+    tx.run(
+      "UPDATE steps SET status = 'pending', request = NULL, message = ? WHERE key = ?",
+      desk.secrets.redact(summary),
+      key,
+    );
+    return { outcome: 'unstarted', key, message: `${summary} Nothing ran, so it may be tried again.` };
+  }
+  // Latin-1 maps bytes to characters one for one, so binary output comes back whole.
+  const receipt = JSON.stringify({ exitCode, stdout: desk.secrets.redact(stdout.toString('latin1')) });
+  endStepAlerts(tx, key);
+  if (how === 'exited') endStep(tx, step, exitCode === 0 ? 'done' : 'failed', summary, receipt);
+  else endStep(tx, step, 'unknown', desk.secrets.redact(summary));
+  return resultOf(findStep(tx, key) as StepRow, 'ran');
+}
+
+function resultOf({ key, status, message, receipt }: StepRow, outcome: 'ran' | 'repeated'): OnceResult {
+  if (status === 'unknown') {
+    const advice = `Check whether it acted, then run "nightdesk resolve ${key} --done" or "--retry".`;
+    return {
+      outcome: 'unknown',
+      key,
+      message: `The outcome is unknown, so it will not run again. ${message} ${advice}`,
+    };
+  }
+  const saved: { exitCode: number; stdout: string } = JSON.parse(receipt ?? '{"stdout": ""}');
+  return {
+    outcome,
+    key,
+    exitCode: status === 'done' ? 0 : saved.exitCode,
+    stdout: Buffer.from(saved.stdout, 'latin1'),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Grid, Night } from '#shared/dashboard.ts';
+import type { Reader } from '../db/transaction.ts';
+import { fromEachJob, type StoredJob } from '../jobs/stored.ts';
+import type { SessionRow } from '../ledger/sessions.ts';
+import { runsOf } from '../runs/history.ts';
+import { comingSessions, sessionsSoFar, toSession } from '../schedule/timeline.ts';
+
+export function toNight(db: Reader, job: StoredJob, row: SessionRow): Night {
+  const session = toSession(db, job, row);
+  const decided = row.decided
+    ? db.get<Pick<Night, 'choice' | 'skips'> & { voided_at: number | null }>(
+        `SELECT decision AS choice, voided_at,
+           (SELECT count(*) FROM events e WHERE e.job = d.job AND e.session_date = d.session_date AND kind = 'duplicate') AS skips
+         FROM decisions d LEFT JOIN voids USING (job, session_date) WHERE job = ? AND session_date = ?`,
+        job.id,
+        row.session_date,
+      )
+    : undefined;
+  const open = session.status === 'open';
+  const runs = open ? runsOf(db, job.id, row.session_date) : [];
+  return {
+    ...session,
+    choice: decided?.choice ?? null,
+    voided: (decided?.voided_at ?? null) !== null,
+    skips: decided?.skips ?? 0,
+    running: runs.some((run) => run.status === 'running'),
+    at_risk: open && (db.now >= row.warn_at || runs.some((run) => run.cause !== null)),
+  };
+}
+
+/** Every expected night between two dates has a cell, even if nothing ran, and so has each job's next one. */
+export function gridBetween(db: Reader, from: string, to: string): Grid {
+  const edges: string[] = [];
+  const nights = fromEachJob(db, (job) => {
+    const next = comingSessions(db, job, 1);
+    const first = db.get<{ date: string | null }>(
+      'SELECT min(session_date) AS date FROM sessions WHERE job = ?',
+      job.id,
+    );
+    if (job.state !== 'archived')
+      edges.push(...next.map((row) => row.session_date), ...(first?.date ? [first.date] : []));
+    const upcoming = next.filter(
+      ({ session_date, stage }) => session_date >= from && session_date <= to && stage !== 'closed',
+    );
+    const shown = [...sessionsSoFar(db, job, from, to), ...upcoming];
+    // A removed job leaves the grid once its last window has ended.
+    if (job.state === 'archived' && shown.every((row) => row.stage !== 'opened')) return [];
+    return shown.map((row) => toNight(db, job, row));
+  });
+  edges.sort();
+  return {
+    span: edges[0] ? { from: edges[0], to: edges.at(-1) as string } : null,
+    nights,
+    counts: {
+      recorded: nights.filter((night) => night.status === 'recorded').length,
+      skipped: nights.reduce((sum, night) => sum + night.skips, 0),
+      missed: nights.filter((night) => night.status === 'missed').length,
+    },
+  };
+}
