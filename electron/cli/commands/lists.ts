@@ -1,0 +1,76 @@
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { pagesOf, parseInput, type Rows, tableAsText } from '#core';
+import type { Table } from '#shared/operations.ts';
+import { withDesk } from '../desk.ts';
+import { type Cell, localTime, table } from '../format.ts';
+import { note, print } from '../output.ts';
+
+const ROWS_FOR_PEOPLE = 50;
+
+const COLUMNS: { [Name in Table]: Record<string, (row: Rows[Name]) => Cell> } = {
+  sessions: {
+    DATE: (row) => row.session_date,
+    JOB: (row) => row.job,
+    STATUS: (row) => row.status,
+    DEADLINE: (row) => localTime(row.deadline),
+    CAUSE: (row) => row.miss_cause,
+  },
+  decisions: {
+    DATE: (row) => row.session_date,
+    JOB: (row) => row.job,
+    DECISION: (row) => (row.voided_at ? `${row.decision} (voided)` : row.decision),
+    CONFIDENCE: (row) => row.confidence,
+    MODEL: (row) => row.model,
+    REASON: (row) => row.reason,
+    EXTRA: (row) => row.extra && JSON.stringify(row.extra),
+  },
+  events: {
+    AT: (row) => localTime(row.at),
+    JOB: (row) => row.job,
+    SESSION: (row) => row.session_date,
+    SOURCE: (row) => row.source,
+    KIND: (row) => row.kind,
+    MESSAGE: (row) => (row.differs?.length ? `Differs in ${row.differs.join(', ')}. ${row.message}` : row.message),
+  },
+  steps: {
+    KEY: (row) => row.key,
+    KIND: (row) => row.kind,
+    STATUS: (row) => row.status,
+    ATTEMPTS: (row) => row.attempts,
+    MESSAGE: (row) => row.message,
+  },
+};
+
+interface Options {
+  job?: string;
+  from?: string;
+  to?: string;
+  json?: boolean;
+  csv?: boolean;
+}
+
+export function list({ json, csv, ...filter }: Options, command: Command): Promise<void> {
+  const name = command.name() as Table;
+  return withDesk(async (desk) => {
+    const pages = pagesOf(desk, name, parseInput('session.list', filter));
+    if (json || csv) await pipeline(tableAsText(pages, name, csv ? 'csv' : 'json'), process.stdout, { end: false });
+    else printLatest(name, pages);
+  });
+}
+
+function printLatest<Name extends Table>(name: Name, pages: Iterable<Rows[Name][]>): void {
+  let total = 0;
+  let latest: Rows[Name][] = [];
+  for (const page of pages) {
+    total += page.length;
+    latest = [...latest, ...page.slice(-ROWS_FOR_PEOPLE)].slice(-ROWS_FOR_PEOPLE);
+  }
+  const cells = Object.values(COLUMNS[name]);
+  const rows = latest.map((row) => cells.map((cell) => cell(row)));
+  print(total > 0 ? table(Object.keys(COLUMNS[name]), rows).join('\n') : `There are no ${name} to list.`);
+  if (total > latest.length)
+    note(
+      `The last ${latest.length} of ${total}. Narrow it with --from and --to, or get them all with --json or --csv.`,
+    );
+}

@@ -1,0 +1,27 @@
+import { type Desk, openDesk, stoppedBy } from '#core';
+import type { Source } from '#shared/record.ts';
+import { note } from './output.ts';
+
+export interface JobOption {
+  job?: string;
+}
+
+export function chosenJob(options: JobOption): string | undefined {
+  return options.job ?? (process.env.NIGHTDESK_JOB || undefined);
+}
+
+export async function withDesk<Result>(work: (desk: Desk) => Promise<Result>, source: Source = 'cli'): Promise<Result> {
+  const desk = openDesk({ source, log: note });
+  try {
+    return await work(desk);
+  } finally {
+    desk.close();
+  }
+}
+
+/** For commands that start programs or send steps: Ctrl-C stops those, and puts that on record, before we exit. */
+export function withStoppableDesk<Result>(work: (desk: Desk) => Promise<Result>, source?: Source): Promise<Result> {
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.abort('shutdown'));
+  return withDesk((desk) => work(stoppedBy(desk, interrupted.signal)), source);
+}
