@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, globSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { announce, giveUp, installFromCondaForge, needMicromamba, root, toolchain } from './programs.js';
@@ -62,10 +63,13 @@ function fetchFallback(): void {
   if (!found) giveUp(`conda-forge does not offer that package here. ${advice}`);
   const unpacked = join(toolchain, 'unpacking');
   rmSync(unpacked, { recursive: true, force: true });
-  // By address, so that its dependencies stay behind. micromamba refuses a file with any other checksum.
-  installFromCondaForge(unpacked, [`${found.url}#${FALLBACK.sha256}`]);
+  // By address, so that its dependencies stay behind, and with a cache of its own, so that the file is there to check.
+  installFromCondaForge(join(unpacked, 'env'), [found.url], { CONDA_PKGS_DIRS: join(unpacked, 'cache') });
+  const [download = ''] = globSync(`cache/**/${found.fn}`, { cwd: unpacked });
+  const sha256 = hash('sha256', readFileSync(join(unpacked, download)));
+  if (sha256 !== FALLBACK.sha256) giveUp(`${found.fn} has the checksum ${sha256}, not ${FALLBACK.sha256}. ${advice}`);
 
-  const bin = join(unpacked, 'usr', 'pgadmin4', 'bin');
+  const bin = join(unpacked, 'env', 'usr', 'pgadmin4', 'bin');
   rmSync(join(bin, 'resources', 'app'), { recursive: true });
   renameSync(join(bin, 'pgadmin4'), join(bin, 'electron'));
   rmSync(join(bin, 'libGLESv2.so')); // The package's link dangles.

@@ -43,7 +43,9 @@ export function needMicromamba(otherwise) {
 /**
  * @param {string} prefix
  * @param {string[]} packages
+ * @param {Record<string, string>} [env]
  */
-export function installFromCondaForge(prefix, packages) {
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...packages]);
+export function installFromCondaForge(prefix, packages, env) {
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...packages];
+  run('micromamba', args, { env: { ...process.env, ...env } });
 }
