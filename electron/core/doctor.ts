@@ -11,6 +11,7 @@ import { fromEachJob, jobIds } from './jobs/stored.ts';
 import { schedulerPresence } from './schedule/presence.ts';
 import { type Window, windowsFrom } from './schedule/windows.ts';
 import { DAY } from './time/units.ts';
+import { checkSystemSchedule, hasSystemSchedule } from './wake/schedule.ts';
 
 type Finding = Pick<Check, 'message' | 'fix'>;
 
@@ -23,7 +24,12 @@ export async function checkEverything(desk: Desk): Promise<Check[]> {
   if (!database.ok) return [database];
   const jobs = read(desk, (db) => fromEachJob(db, (job) => (job.state === 'archived' ? [] : [job.spec])));
   const ofJobs = await Promise.all(jobs.map((job) => checkJob(desk, job)));
-  return [database, check(null, 'scheduler', schedulerFinding(desk)), ...ofJobs.flat()];
+  return [
+    database,
+    check(null, 'scheduler', schedulerFinding(desk)),
+    ...(await checkSystemSchedule(desk)),
+    ...ofJobs.flat(),
+  ];
 }
 
 export async function checkJob(desk: Desk, job: Job): Promise<Check[]> {
@@ -58,6 +64,7 @@ async function databaseFinding(desk: Desk): Promise<Finding> {
 function schedulerFinding(desk: Desk): Finding {
   const { alive, last_seen } = read(desk, (db) => schedulerPresence(db, desk.system));
   if (alive) return { message: 'A scheduler is running.' };
+  if (hasSystemSchedule(desk.home)) return { message: "The system's scheduler starts each night." };
   const recently = last_seen !== null && desk.clock.now() - Date.parse(last_seen) < DAY;
   return {
     message: `No scheduler is running${recently ? `; the last one was seen at ${last_seen}` : ''}.`,

@@ -17,3 +17,13 @@ export { deliverJob } from './steps/outbox.ts';
 export { decodeText } from './text.ts';
 export { followEvents } from './views/follow.ts';
 export { markShown, type PendingNotification, pendingNotifications } from './views/notifications.ts';
+export { cliCommand } from './wake/cli-command.ts';
+export {
+  hasSystemSchedule,
+  installSystemSchedule,
+  keepSystemScheduleInStep,
+  removeSystemSchedule,
+  type SystemSchedule,
+  showSystemSchedule,
+} from './wake/schedule.ts';
+export { tickAndRetry } from './wake/vigil.ts';

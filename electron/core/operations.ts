@@ -21,6 +21,7 @@ import { activityPage } from './views/activity.ts';
 import { gridBetween } from './views/nights.ts';
 import { sessionDetail } from './views/session.ts';
 import { statusNow } from './views/status.ts';
+import { keepSystemScheduleInStep } from './wake/schedule.ts';
 
 type Handlers = {
   [Name in OperationName]: (desk: Desk, input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
@@ -31,11 +32,11 @@ const handlers: Partial<Handlers> = {
     read(desk, (db) => fromEachJob(db, (job) => (archived || job.state !== 'archived' ? [toJobRecord(job)] : []))),
   'job.get': (desk, { job }) => read(desk, (db) => describeJob(db, findJob(db, job))),
   'job.draft': (desk, { spec, editing }) => read(desk, (db) => describeDraft(db, spec, editing)),
-  'job.add': (desk, { spec }) => addJob(desk, spec),
-  'job.edit': (desk, { job, spec }) => editJob(desk, job, spec),
-  'job.pause': (desk, { job }) => setJobState(desk, job, 'paused'),
-  'job.resume': (desk, { job }) => setJobState(desk, job, 'active'),
-  'job.remove': (desk, { job }) => setJobState(desk, job, 'archived'),
+  'job.add': (desk, { spec }) => rescheduling(desk, addJob(desk, spec)),
+  'job.edit': (desk, { job, spec }) => rescheduling(desk, editJob(desk, job, spec)),
+  'job.pause': (desk, { job }) => rescheduling(desk, setJobState(desk, job, 'paused')),
+  'job.resume': (desk, { job }) => rescheduling(desk, setJobState(desk, job, 'active')),
+  'job.remove': (desk, { job }) => rescheduling(desk, setJobState(desk, job, 'archived')),
   'job.prices': (desk, input) => pricesAsRead(desk, jobOrDraft(desk, input)),
 
   'context.get': (desk, { job }) => readContext(desk, job),
@@ -67,6 +68,13 @@ const handlers: Partial<Handlers> = {
       ? checkEverything(desk)
       : checkJob(desk, jobOrDraft(desk, input)),
 };
+
+/** The system's scheduler, where it is used, follows each change to a job. */
+async function rescheduling<Result>(desk: Desk, change: Promise<Result>): Promise<Result> {
+  const result = await change;
+  await keepSystemScheduleInStep(desk);
+  return result;
+}
 
 /** The input is checked whatever its type claims, since it comes from a window, a shell or an agent. */
 export async function call<Name extends OperationName>(

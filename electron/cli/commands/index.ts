@@ -142,9 +142,27 @@ function declareJobCommands(program: Command): void {
   program
     .command('tick')
     .description('do all that is due now, and wait for it')
+    .option('--retry', 'also stay for any retry that is due within the hour')
     .option(...JSON_FLAG)
     .action(lazy(scheduler, 'tick'));
   program.command('daemon').description('run the scheduler until stopped').action(lazy(scheduler, 'daemon'));
+  const schedule = program.command('schedule').description("have the system's scheduler wake up and run each night");
+  for (const [name, description] of [
+    ['install', 'register with Task Scheduler, launchd or systemd'],
+    ['remove', 'undo that'],
+    ['show', 'print what is registered, or would be'],
+  ] as const) {
+    schedule
+      .command(name)
+      .description(description)
+      .option(...JSON_FLAG)
+      .action(lazy(() => import('./schedule.ts'), name));
+  }
+  program
+    .command('app')
+    .description('open the dashboard')
+    .option('--hidden', 'start in the tray, with no window')
+    .action(lazy(() => import('./app.ts'), 'app'));
 }
 
 function declareRecordCommands(program: Command): void {

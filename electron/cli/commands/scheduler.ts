@@ -1,13 +1,22 @@
 import { once } from 'node:events';
-import { call, type Desk, followEvents, startScheduler, tick as tickOnce, watchChanges } from '#core';
+import {
+  call,
+  type Desk,
+  followEvents,
+  keepSystemScheduleInStep,
+  startScheduler,
+  tickAndRetry,
+  tick as tickOnce,
+  watchChanges,
+} from '#core';
 import type { Event } from '#shared/record.ts';
 import { withStoppableDesk } from '../desk.ts';
 import { note, printResult } from '../output.ts';
 
-export function tick(options: { json?: boolean }): Promise<void> {
+export function tick(options: { json?: boolean; retry?: boolean }): Promise<void> {
   return withStoppableDesk(async (desk) => {
     const news = followEvents(desk);
-    await tickOnce(desk);
+    await (options.retry ? tickAndRetry : tickOnce)(desk).finally(() => keepSystemScheduleInStep(desk));
     const events = news();
     printResult(options, events, () => (events.length > 0 ? events.map(lineOf) : ['Nothing was due.']));
   }, 'scheduler');

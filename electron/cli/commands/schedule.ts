@@ -1,0 +1,47 @@
+import { realpathSync } from 'node:fs';
+import {
+  cliCommand,
+  installSystemSchedule,
+  removeSystemSchedule,
+  type SystemSchedule,
+  showSystemSchedule,
+} from '#core';
+import { withDesk } from '../desk.ts';
+import { printResult } from '../output.ts';
+
+type Options = { json?: boolean };
+
+export function install(options: Options): Promise<void> {
+  return withDesk(async (desk) => {
+    await installSystemSchedule(desk, ownCommand());
+    const schedule = await showSystemSchedule(desk, ownCommand());
+    printResult(options, schedule, () => [
+      ...summary(schedule),
+      'It does not see this shell\'s variables, so keep keys in the keychain: "nightdesk secret set NAME".',
+    ]);
+  });
+}
+
+export async function remove(options: Options): Promise<void> {
+  await withDesk(removeSystemSchedule);
+  printResult(options, { installed: false }, () => ["The system's scheduler no longer starts Nightdesk."]);
+}
+
+export async function show(options: Options): Promise<void> {
+  const schedule = await withDesk((desk) => showSystemSchedule(desk, ownCommand()));
+  printResult(options, schedule, () => [
+    ...summary(schedule),
+    ...schedule.files.flatMap(({ path, text }) => ['', `# ${path}`, ...text.trim().split(/\r?\n/)]),
+  ]);
+}
+
+function summary({ installed, scheduler, problem, waking }: SystemSchedule): string[] {
+  if (!installed) return [`Not installed. "nightdesk schedule install" would register these with ${scheduler}.`];
+  if (problem) return [`Installed, but not working. ${problem} Run "nightdesk schedule install".`];
+  return [`Installed: ${scheduler} runs "nightdesk tick" at each opening, warning and deadline.`, waking ?? ''];
+}
+
+/** npm starts us through a link, which may not last. */
+function ownCommand(): string[] {
+  return cliCommand(realpathSync(process.argv[1] as string));
+}
