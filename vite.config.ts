@@ -1,9 +1,15 @@
 import { join, sep } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions } from 'vite';
+import { NOT_FOR_THE_WINDOW } from './shared/bridge.ts';
+import { desktopOperations } from './shared/desktop.ts';
+import { operations } from './shared/operations.ts';
 
 const root = import.meta.dirname;
 const NOTICES = { fileName: 'licences.md' };
+const bridgeOperations = Object.keys({ ...operations, ...desktopOperations }).filter(
+  (name) => !NOT_FOR_THE_WINDOW.some((barred) => barred === name),
+);
 
 /** One CommonJS bundle in dist/NAME, with a chunk for each dynamic import. */
 function nodeBundle(name: string, entry: string): EnvironmentOptions {
@@ -44,7 +50,7 @@ export default defineConfig({
   environments: {
     cli: nodeBundle('cli', 'nightdesk.ts'),
     main: nodeBundle('main', 'main.ts'),
-    preload: nodeBundle('preload', 'preload.ts'),
+    preload: { ...nodeBundle('preload', 'preload.ts'), define: { BRIDGE_OPERATIONS: bridgeOperations } },
     client: {
       build: {
         outDir: join(root, 'dist', 'renderer'),

@@ -1,0 +1,63 @@
+import { app, dialog, shell } from 'electron';
+import { call, type Desk, hasSystemSchedule } from '#core';
+import type { Page } from '#shared/bridge.ts';
+import type { Session } from '#shared/record.ts';
+import type { Demo } from './demo.ts';
+import { logFile } from './log.ts';
+import type { Dashboard } from './window.ts';
+import { deadlineOf } from './wording.ts';
+
+const TONIGHT_MS = 24 * 3_600_000;
+
+/** What the menus and notifications do. They act on the real record, even while the demo is on show. */
+export interface Commands {
+  /** Turns to a page of whichever record is on show. */
+  show(page: Page): void;
+  /** Brings up the window. With a page, that page of the real record. */
+  open(page?: Page): Promise<void>;
+  rerun(session: Session): Promise<void>;
+  acknowledge(): Promise<unknown>;
+  reveal(what: 'data' | 'log'): void;
+  quit(): Promise<void>;
+}
+
+export function createCommands(desk: Desk, dashboard: Dashboard, demo: Demo): Commands {
+  const open: Commands['open'] = async (page) => {
+    if (page) await demo.leave();
+    dashboard.show(page);
+  };
+  return {
+    open,
+    show: dashboard.show,
+    async rerun({ job, session_date }) {
+      await open(`/session/${job}/${session_date}`);
+      await call(desk, 'run.start', { job, session_date, force: true });
+    },
+    acknowledge: () => call(desk, 'alert.acknowledge', {}),
+    reveal: (what) => (what === 'log' ? shell.showItemInFolder(logFile(desk.home)) : void shell.openPath(desk.home)),
+    async quit() {
+      if (await mayQuit(desk)) app.quit();
+    },
+  };
+}
+
+async function mayQuit(desk: Desk): Promise<boolean> {
+  // A record that cannot be read must not trap the user in the app.
+  const status = await call(desk, 'status.get', {}).catch(() => null);
+  const due = status?.next_deadline;
+  if (!due || Date.parse(due.deadline) - Date.parse(status.now) > TONIGHT_MS) return true;
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    title: 'Nightdesk',
+    message: "Quit before tonight's decision?",
+    detail: `The next deadline is ${deadlineOf(due)}. ${
+      hasSystemSchedule(desk.home)
+        ? "The system's scheduler will still start the run, but you will see no warning or miss on this desktop."
+        : 'Nightdesk runs no agent and gives no warning once it has quit. Close the window to leave it in the tray.'
+    }`,
+    buttons: ['Keep Running', 'Quit'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}

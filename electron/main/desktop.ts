@@ -1,0 +1,69 @@
+import { app, clipboard } from 'electron';
+import type * as z from 'zod';
+import { call, type Desk, hasSystemSchedule, installSystemSchedule, removeSystemSchedule } from '#core';
+import type { desktopOperations, Settings } from '#shared/desktop.ts';
+import type { Commands } from './commands.ts';
+import type { Demo } from './demo.ts';
+import { askToOpen, askToSave } from './dialogs.ts';
+import { setStartAtLogin, startsAtLogin } from './login.ts';
+import type { Preferences } from './preferences.ts';
+import type { Dashboard } from './window.ts';
+
+type Table = typeof desktopOperations;
+export type DesktopHandlers = {
+  [Name in keyof Table]: (input: z.output<Table[Name]['input']>) => Promise<z.output<Table[Name]['output']>>;
+};
+
+interface Parts {
+  /** The real desk, which the settings belong to. */
+  desk: Desk;
+  shown(): Desk;
+  cli: string[];
+  demo: Demo;
+  dashboard: Dashboard;
+  commands: Commands;
+  preferences: Preferences;
+  onConfigured(): void;
+}
+
+export function desktopHandlers(parts: Parts): DesktopHandlers {
+  const { desk, shown, cli, demo, dashboard, commands, preferences } = parts;
+  const settings = (): Settings => ({
+    theme: preferences.get().theme,
+    stay_awake: preferences.get().stay_awake,
+    start_at_login: startsAtLogin(desk.home),
+    system_schedule: hasSystemSchedule(desk.home),
+  });
+
+  return {
+    'desktop.info': async () => ({
+      version: app.getVersion(),
+      platform: process.platform,
+      home: shown().home,
+      demo: demo.desk() !== undefined,
+      cli,
+      settings: settings(),
+    }),
+    async 'desktop.configure'({ theme, stay_awake, start_at_login, system_schedule }) {
+      if (theme !== undefined) preferences.set({ theme });
+      if (stay_awake !== undefined) preferences.set({ stay_awake });
+      if (start_at_login !== undefined) setStartAtLogin(desk.home, start_at_login);
+      if (system_schedule === true) await installSystemSchedule(desk, cli);
+      if (system_schedule === false) await removeSystemSchedule(desk);
+      parts.onConfigured();
+      return settings();
+    },
+    'desktop.demo': ({ on }) => (on ? demo.enter() : demo.leave()),
+    'desktop.pick': ({ what, title }) => askToOpen(dashboard, title, what),
+    async 'desktop.export'(input) {
+      const path = await askToSave(dashboard, `Export ${input.table}`, `nightdesk-${input.table}`, input.format);
+      return path ? { path, ...(await call(shown(), 'data.export', { ...input, path })) } : null;
+    },
+    async 'desktop.backup'() {
+      const path = await askToSave(dashboard, 'Save a backup', 'nightdesk-backup', 'db');
+      return path ? call(shown(), 'data.backup', { path }) : null;
+    },
+    'desktop.reveal': async ({ what }) => commands.reveal(what),
+    'desktop.copy': async ({ text }) => clipboard.writeText(text),
+  };
+}

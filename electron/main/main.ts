@@ -1,0 +1,51 @@
+// Only what the window needs loads here. The engine loads while the window's own process starts.
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog, Menu } from 'electron';
+import { defaultHome, messageOf } from '#core';
+import { serveBridge } from './ipc.ts';
+import { registerScheme, servePages } from './pages.ts';
+import { openPreferences } from './preferences.ts';
+import { hardenWindows } from './security.ts';
+import { createDashboard } from './window.ts';
+
+const APP_ID = 'app.nightdesk';
+
+async function start(hidden: boolean): Promise<void> {
+  registerScheme();
+  Menu.setApplicationMenu(null);
+  // Without a listener Electron quits when the window closes, and the night would go unattended.
+  app.on('window-all-closed', () => {});
+  await app.whenReady();
+
+  const preferences = openPreferences();
+  const dashboard = createDashboard(preferences);
+  hardenWindows();
+  servePages();
+  if (!hidden) dashboard.show();
+  app.on('second-instance', (_event, _argv, _cwd, launch) => {
+    if (!(launch as { hidden: boolean }).hidden) dashboard.show();
+  });
+  app.on('activate', () => dashboard.show());
+
+  const services = import('./services.ts').then(({ startServices }) => startServices(dashboard, preferences));
+  serveBridge(async (name, input) => (await services)(name, input));
+  await services;
+}
+
+function refuseToStart(error: unknown): void {
+  console.error(messageOf(error));
+  dialog.showErrorBox('Nightdesk cannot start', messageOf(error));
+  app.exit(1);
+}
+
+// A login item cannot set a variable, so it names the data folder in a switch.
+process.env.NIGHTDESK_HOME = app.commandLine.getSwitchValue('home') || defaultHome();
+mkdirSync(defaultHome(), { recursive: true, mode: 0o700 });
+// The single-instance lock lives in this folder, which makes it one instance for each data folder.
+app.setPath('userData', join(defaultHome(), 'app'));
+if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
+
+const hidden = app.commandLine.hasSwitch('hidden');
+if (app.requestSingleInstanceLock({ hidden })) start(hidden).catch(refuseToStart);
+else app.exit(0);

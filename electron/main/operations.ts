@@ -1,0 +1,37 @@
+import { inspect } from 'node:util';
+import * as z from 'zod';
+import { call, type Desk, Fault, messageOf, UserError } from '#core';
+import { NOT_FOR_THE_WINDOW } from '#shared/bridge.ts';
+import { desktopOperations } from '#shared/desktop.ts';
+import { type OperationName, operations } from '#shared/operations.ts';
+import type { DesktopHandlers } from './desktop.ts';
+import type { Serve } from './ipc.ts';
+
+/** Sends each operation to the desktop or to the desk on show. Both check their input first. */
+export function routeOperations(shown: () => Desk, desktop: DesktopHandlers): Serve {
+  const route: Serve = async (name, input) => {
+    if (isDesktops(name)) {
+      const parsed = desktopOperations[name].input.safeParse(input);
+      if (!parsed.success) throw new UserError(z.prettifyError(parsed.error));
+      return desktop[name](parsed.data as never);
+    }
+    if (isDesks(name)) return call(shown(), name, input as never);
+    throw new UserError(`The window has no operation called "${name}".`);
+  };
+
+  return (name, input) =>
+    route(name, input).catch((error: unknown) => {
+      const desk = shown();
+      if (!(error instanceof UserError))
+        desk.log(`${name}: ${error instanceof Fault ? error.message : inspect(error)}`);
+      throw new Error(desk.secrets.redact(messageOf(error)), { cause: error });
+    });
+}
+
+function isDesktops(name: string): name is keyof DesktopHandlers {
+  return Object.hasOwn(desktopOperations, name);
+}
+
+function isDesks(name: string): name is OperationName {
+  return Object.hasOwn(operations, name) && !NOT_FOR_THE_WINDOW.some((barred) => barred === name);
+}

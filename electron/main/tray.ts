@@ -1,0 +1,43 @@
+import { Menu, type MenuItemConstructorOptions, Tray } from 'electron';
+import type { Status } from '#shared/dashboard.ts';
+import type { Commands } from './commands.ts';
+import { shipped } from './paths.ts';
+import { deadlineOf } from './wording.ts';
+
+/** Returns the function that brings the tray up to date. Each level has its own shape as well as its own colour. */
+export function createTray(commands: Commands): (status: Status) => void {
+  const icon = (level: Status['level']): string => shipped('assets', 'tray', `${level}.png`);
+  const tray = new Tray(icon('idle'));
+  // On macOS a click opens the menu.
+  if (process.platform !== 'darwin') tray.on('click', () => commands.open());
+
+  let shown = '';
+  return (status) => {
+    const items = menuFor(status, commands);
+    // Replacing the menu closes it under the user's pointer.
+    const look = JSON.stringify([status.level, items]);
+    if (look === shown) return;
+    shown = look;
+    tray.setImage(icon(status.level));
+    tray.setToolTip(`Nightdesk: ${status.verdict}`);
+    tray.setContextMenu(Menu.buildFromTemplate(items));
+  };
+}
+
+function menuFor(status: Status, commands: Commands): MenuItemConstructorOptions[] {
+  const reruns = status.jobs.flatMap(({ id, agent, current }) =>
+    current && agent !== 'external'
+      ? { label: `${id}, ${current.session_date} (${current.status})`, click: () => commands.rerun(current) }
+      : [],
+  );
+  return [
+    { label: status.verdict, enabled: false },
+    ...(status.next_deadline ? [{ label: `Next deadline: ${deadlineOf(status.next_deadline)}`, enabled: false }] : []),
+    { type: 'separator' },
+    { label: 'Open Nightdesk', click: () => commands.open() },
+    { label: 'Re-run', visible: reruns.length > 0, submenu: reruns },
+    { label: 'Acknowledge alerts', visible: status.alert_count > 0, click: () => commands.acknowledge() },
+    { type: 'separator' },
+    { label: 'Quit Nightdesk', click: () => commands.quit() },
+  ];
+}
