@@ -220,19 +220,16 @@ describe('as a source', () => {
     expect((await load(path)).bars).toHaveLength(2);
   });
 
-  test.each([
-    ['utf-16le', Buffer.from(`\ufeff${fileOf('2026-05-14')}`, 'utf16le')],
-    [
-      'shift_jis',
-      Buffer.concat([
-        Buffer.from('93fa95742c8e6e926c2c8d82926c2c88c0926c2c8f49926c', 'hex'),
-        Buffer.from('\n2026/05/14,10,12,9,11'),
-      ]),
-    ],
-  ])('a file in %s is read once the job names its encoding', async (encoding, bytes) => {
-    const path = fileWith(bytes);
-    expect(await load(path)).toEqual(blocked(/not utf-8 text.*set encoding/));
-    expect((await load(path, encoding)).bars).toMatchObject([{ date: '2026-05-14', close: 11 }]);
+  test('UTF-16 is read as it is, and Shift-JIS once the job names it', async () => {
+    const expected = [{ date: '2026-05-14', close: 11 }];
+    expect((await load(fileWith(Buffer.from(`\ufeff${fileOf('2026-05-14')}`, 'utf16le')))).bars).toMatchObject(
+      expected,
+    );
+
+    const header = Buffer.from('93fa95742c8e6e926c2c8d82926c2c88c0926c2c8f49926c', 'hex');
+    const path = fileWith(Buffer.concat([header, Buffer.from('\n2026/05/14,10,12,9,11')]));
+    expect(await load(path)).toEqual(blocked(/not UTF-8 text.*set encoding/));
+    expect((await load(path, 'shift_jis')).bars).toMatchObject(expected);
   });
 
   test('a file over the limit, a missing file, a folder and an unknown encoding are each named', async () => {

@@ -3,7 +3,7 @@ import { UserError } from '../../errors.ts';
 import { quote, readTable } from '../../tables/table.ts';
 import { DAY } from '../../time/units.ts';
 import { likenessToStart } from './columns.ts';
-import { type Notation, type PriceRow, readRows } from './rows.ts';
+import { type Notation, type PriceRow, type PriceRows, readRows } from './rows.ts';
 import { adjustedForSplits } from './splits.ts';
 
 const LONG_WEEKEND = 4 * DAY;
@@ -18,20 +18,21 @@ export function readPriceFile(text: string, notation: Notation, zone: string): B
       `It begins ${quote(text)} and holds no table of prices. It needs the columns Date, Open, High, Low and Close.`,
     );
   }
-  const rows = oneForEachDate(readRows(table, notation, zone));
+  const priced = readRows(table, notation, zone);
+  const rows = oneForEachDate(priced);
   if (!rows.length) throw new UserError('It has no rows of prices. Export the prices again.');
   refuseUnlessDaily(rows);
-  return adjustedForSplits(rows);
+  return adjustedForSplits(rows, priced.figureOf);
 }
 
-function oneForEachDate(rows: PriceRow[]): PriceRow[] {
+function oneForEachDate({ rows, stampOf }: PriceRows): PriceRow[] {
   rows.sort(({ bar: one }, { bar: other }) => (one.date < other.date ? -1 : one.date > other.date ? 1 : 0));
   return rows.filter((row, index) => {
     const previous = index > 0 ? rows[index - 1] : undefined;
     if (previous?.bar.date !== row.bar.date) return true;
     if (JSON.stringify(previous.bar) === JSON.stringify(row.bar)) return false;
     const why =
-      previous.stamp === row.stamp
+      stampOf(previous) === stampOf(row)
         ? `conflicts with line ${previous.line}: they give different prices for ${row.bar.date}. Remove one.`
         : `and line ${previous.line} are different times of ${row.bar.date}, so these are intraday rows. Export daily prices.`;
     throw new UserError(`Line ${row.line} ${why}`);

@@ -9,20 +9,24 @@ import { type Columns, type Layout, layoutOf, PRICES } from './columns.ts';
 
 export type Notation = Pick<PricesOf<'csv'>, 'date_order' | 'decimal'>;
 
-export interface PriceRow {
+export interface PriceRow extends Row {
   bar: Bar;
-  line: number;
-  /** The date and time as written, to tell intraday rows from conflicting ones. */
-  stamp: string;
-  adjustedClose: number | null;
-  split: number | null;
+}
+
+export interface PriceRows {
+  /** The rows that hold prices, in the file's order. */
+  rows: PriceRow[];
+  /** The date and time as written. */
+  stampOf(row: Row): string;
+  /** Read only on demand, since few rows need them. */
+  figureOf(row: Row, column: 'adjustedClose' | 'split'): number | null;
 }
 
 const TOTALS = /^\s*(total|sum|average|gesamt|合計)/i;
 const MONTH_ALONE = /^\s*([a-zä]{3,9}\.?[- ]\d{2,4}|\d{4}[-/.年]\d{1,2}月?|\d{1,2}[-/.]\d{4})\s*$/i;
 
-/** The rows that hold prices, in the file's order. `zone` is the market's. */
-export function readRows(table: Table, notation: Notation, zone: string): PriceRow[] {
+/** `zone` is the market's. */
+export function readRows(table: Table, notation: Notation, zone: string): PriceRows {
   const layout = layoutOf(table.rows);
   const { columns, width } = layout;
   const rows = withoutNotes(layout);
@@ -38,16 +42,13 @@ export function readRows(table: Table, notation: Notation, zone: string): PriceR
       throw new UserError(`Line ${line}: there are ${cells.length} cells, where the table has ${width} columns.`);
     }
     if (isWithoutPrices(cells, columns)) continue;
-    const written = cells[columns.date] as string;
-    read.push({
-      bar: readBar(row, dateOf(written, line), columns, decimal),
-      line,
-      stamp: columns.time > columns.date ? `${written} ${cells[columns.time]}` : written,
-      adjustedClose: columns.adjustedClose < 0 ? null : readNumber(cells[columns.adjustedClose] ?? '', decimal),
-      split: columns.split < 0 ? null : readNumber(cells[columns.split] ?? '', decimal),
-    });
+    read.push({ line, cells, bar: readBar(row, dateOf(cells[columns.date] as string, line), columns, decimal) });
   }
-  return read;
+  return {
+    rows: read,
+    stampOf: ({ cells }) => `${cells[columns.date]} ${cells[columns.time]}`,
+    figureOf: ({ cells }, column) => readNumber(cells[columns[column]] ?? '', decimal),
+  };
 }
 
 /** Drops units and tickers above the figures, and totals and notices below them. Anything between is data. */
