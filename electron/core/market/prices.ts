@@ -1,4 +1,6 @@
+import type { Bar } from '#shared/context.ts';
 import type { Job, PricesOf, PricesSpec } from '#shared/job.ts';
+import { Fault, UserError } from '../errors.ts';
 import { addDays, utcDate } from '../time/units.ts';
 import { countThrough } from './bars.ts';
 import { marketOf } from './calendars/index.ts';
@@ -27,4 +29,10 @@ export async function loadHistory(job: Job, request: Pick<PricesRequest, 'since'
   const source = (await SOURCES[job.prices.kind]()) as PriceSource;
   const since = addDays(request.since, -Math.ceil(Math.max(job.bars, INDICATOR_MEMORY) * DAYS_PER_BAR));
   return source(job.prices, { ...request, since, symbol: job.symbol, market: marketOf(job) });
+}
+
+/** For work that cannot wait for prices, nor do without them. */
+export function barsOrThrow({ bars, failure }: Prices): Bar[] {
+  if (!failure) return bars;
+  throw failure.kind === 'blocked' ? new UserError(failure.message) : new Fault(failure.message);
 }

@@ -14,27 +14,37 @@ export { calendarFor } from './symbols.ts';
 
 const CALENDARS: Record<CalendarName, Calendar> = { XNYS: xnys, XTKS: xtks, XLON: xlon, XETR: xetr, weekdays, daily };
 
-/** A market remembers what it has worked out, so keep one for as long as a loop lasts. */
-export function marketOf(spec: MarketSpec): Market {
+/** A market never changes, so each is made once and remembers the days it has worked out. */
+const marketFor = remembering((spec: string) => createMarket(JSON.parse(spec)));
+
+export function marketOf({ calendar, market, closed_days }: MarketSpec): Market {
+  return marketFor(JSON.stringify({ calendar, market, closed_days }));
+}
+
+function createMarket(spec: MarketSpec): Market {
   const calendar = CALENDARS[spec.calendar];
   const timezone = spec.market?.timezone ?? calendar.timezone;
   const closedIn = remembering((year: number) => new Set([...calendar.closedDays(year), ...spec.closed_days]));
+  const dateOfDay = remembering((day: number) => utcDate(day * DAY));
 
-  const isTradingDay = (date: string): boolean =>
-    (calendar.tradesWeekends || !isWeekend(date)) && !closedIn(yearOf(date)).has(date);
+  const isTradingDay = remembering(
+    (date: string) => (calendar.tradesWeekends || !isWeekend(date)) && !closedIn(yearOf(date)).has(date),
+  );
 
   const bell = (which: keyof Hours): ((date: string) => number) =>
     remembering((date) => {
       const hours = spec.market ?? calendar.hours(date);
-      return instantAt(addDays(date, daysFromTradingDate(hours)[which]), hours[which], timezone);
+      const days = daysFromTradingDate(hours)[which];
+      return instantAt(days ? addDays(date, days) : date, hours[which], timezone);
     });
   const opensAt = bell('open');
   const closesAt = bell('close');
 
-  function seek(from: string, step: number, accept: (date: string) => boolean): string {
-    let date = from;
-    while (!isTradingDay(date) || !accept(date)) date = addDays(date, step);
-    return date;
+  function seek(from: number, step: number, accept: (date: string) => boolean): string {
+    for (let day = Math.floor(from / DAY); ; day += step) {
+      const date = dateOfDay(day);
+      if (isTradingDay(date) && accept(date)) return date;
+    }
   }
 
   // Whatever the zone and the hours, a market's date is within a day of the date in UTC.
@@ -43,9 +53,9 @@ export function marketOf(spec: MarketSpec): Market {
     isTradingDay,
     opensAt,
     closesAt,
-    nextTradingDay: (date) => seek(addDays(date, 1), 1, () => true),
-    lastClosedDay: (at) => seek(utcDate(at + DAY), -1, (date) => closesAt(date) <= at),
-    nextOpenDay: (at) => seek(utcDate(at - DAY), 1, (date) => opensAt(date) > at),
+    nextTradingDay: remembering((date) => seek(Date.parse(date) + DAY, 1, () => true)),
+    lastClosedDay: (at) => seek(at + DAY, -1, (date) => closesAt(date) <= at),
+    nextOpenDay: (at) => seek(at - DAY, 1, (date) => opensAt(date) > at),
   };
 }
 
@@ -63,7 +73,9 @@ function sinceMidnight(time: string): number {
 function remembering<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
-    const value = known.get(key) ?? compute(key);
+    const found = known.get(key);
+    if (found !== undefined) return found;
+    const value = compute(key);
     known.set(key, value);
     return value;
   };
