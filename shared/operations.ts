@@ -104,7 +104,9 @@ export const operations = {
       job,
       path: z.string(),
       dry_run: z.boolean().optional(),
+      /** What the log calls each field, such as `{ decision: 'action' }`. */
       fields: z.record(z.string(), z.string()).optional(),
+      encoding: z.string().optional(),
       date_order: z.enum(['dmy', 'mdy', 'ymd']).optional(),
     },
     importReport,

@@ -13,6 +13,7 @@ import { addJob, editJob, setJobState } from './jobs/manage.ts';
 import { findJob, fromEachJob, toJobRecord } from './jobs/stored.ts';
 import { acknowledgeAlerts } from './ledger/alerts.ts';
 import { writeDecision } from './ledger/write.ts';
+import { cancelReplay, replaysOf } from './replay/stored.ts';
 import { transcriptOf } from './runs/history.ts';
 import { preview } from './runs/preview.ts';
 import { cancelRun, startRun } from './runs/run.ts';
@@ -60,6 +61,14 @@ const handlers: Partial<Handlers> = {
   'step.resolve': (desk, { key, as }) => resolveStep(desk, key, as),
   'alert.acknowledge': (desk, { ids }) => transact(desk, (tx) => ({ acknowledged: acknowledgeAlerts(tx, ids) })),
 
+  'score.get': async (desk, input) => (await import('./score/scorecard.ts')).scoreOf(desk, input),
+  'score.charts': async (desk, input) => (await import('./score/scorecard.ts')).chartsOf(desk, input),
+  'replay.estimate': async (desk, input) => (await import('./replay/start.ts')).estimateReplay(desk, input),
+  'replay.start': async (desk, input) => (await import('./replay/start.ts')).startReplay(desk, input),
+  'replay.cancel': (desk, { id }) => transact(desk, (tx) => cancelReplay(tx, id)),
+  'replay.list': (desk, { job }) => read(desk, (db) => replaysOf(desk, db, findJob(db, job).id)),
+
+  'data.import': async (desk, input) => (await import('./data/import.ts')).importLog(desk, input),
   'data.export': async (desk, input) => ({ rows: await (await import('./data/export.ts')).exportTable(desk, input) }),
   'data.backup': async (desk, { path }) => ({ path: await backUp(desk, path) }),
 

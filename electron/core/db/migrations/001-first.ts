@@ -146,6 +146,47 @@ CREATE TABLE schedulers (pid INTEGER PRIMARY KEY, seen_at INTEGER NOT NULL) STRI
 -- Unbroken stretches of activity. A gap between two is a long absence, or a clock that jumped ahead.
 CREATE TABLE activity (since INTEGER PRIMARY KEY, until INTEGER NOT NULL) STRICT;
 
+CREATE TABLE replays (
+  id TEXT PRIMARY KEY,
+  job TEXT NOT NULL,
+  first_date TEXT NOT NULL,
+  last_date TEXT NOT NULL,
+  spec TEXT NOT NULL, -- The job as it was, without its actions.
+  nights INTEGER NOT NULL,
+  decided INTEGER NOT NULL DEFAULT 0,
+  failed INTEGER NOT NULL DEFAULT 0,
+  started_at INTEGER NOT NULL,
+  message TEXT
+) STRICT;
+
+CREATE TABLE replayed_nights (
+  replay TEXT NOT NULL,
+  session_date TEXT NOT NULL,
+  written_at INTEGER NOT NULL,
+  decision TEXT, -- Null for a night that failed, whose reason then says why.
+  confidence REAL,
+  model TEXT,
+  input_tokens INTEGER,
+  output_tokens INTEGER,
+  cost_usd REAL,
+  reason TEXT NOT NULL,
+  extra TEXT,
+  PRIMARY KEY (replay, session_date)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE imports (
+  job TEXT NOT NULL,
+  session_date TEXT NOT NULL,
+  decision TEXT NOT NULL CHECK (decision IN ('buy', 'sell', 'hold')),
+  confidence REAL NOT NULL,
+  written_at INTEGER NOT NULL,
+  voided_at INTEGER,
+  model TEXT,
+  reason TEXT NOT NULL,
+  extra TEXT,
+  PRIMARY KEY (job, session_date)
+) STRICT, WITHOUT ROWID;
+
 -- Has a row only in the scratch folder of a preview or a replay.
 CREATE TABLE frozen_context (context TEXT NOT NULL) STRICT;
 `;

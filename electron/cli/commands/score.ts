@@ -1,0 +1,58 @@
+import { call } from '#core';
+import type { Score } from '#shared/score.ts';
+import { chosenJob, type JobOption, withDesk } from '../desk.ts';
+import { table } from '../format.ts';
+import { printResult } from '../output.ts';
+
+export async function score(options: JobOption & { record?: string; json?: boolean }): Promise<void> {
+  const result = await withDesk((desk) => call(desk, 'score.get', { job: chosenJob(options), record: options.record }));
+  printResult(options, result, () => scoreLines(result));
+}
+
+export function scoreLines(result: Score): string[] {
+  const { job, symbol, record, decisions, scored, pending, input_tokens, output_tokens, cost_usd } = result;
+  const title = `${job} (${symbol}${result.simulated_prices ? ', simulated prices' : ''}), ${record}`;
+  if (decisions === 0) return [`${title}: no decisions to score.`, ...result.caveats];
+  const figures = [
+    ['Hit rate', percent(result.hit_rate), `always buying: ${percent(result.always_buy_hit_rate)}`],
+    ['Brier score', brier(result.brier), 'a coin toss: 0.250; lower is better'],
+    ['Return', percent(result.strategy_return), `buy and hold: ${percent(result.buy_and_hold_return)}`],
+    ['Max drawdown', percent(result.max_drawdown), ''],
+    ...(result.on_time_rate === null ? [] : [['On time', percent(result.on_time_rate), '']]),
+    ...(input_tokens ? [['Tokens', `${input_tokens} in`, `${output_tokens} out`]] : []),
+    ...(cost_usd === null ? [] : [['Cost', `$${cost_usd.toFixed(2)}`, '']]),
+  ];
+  const notes = [
+    ...(result.too_few ? ['Too few decisions to judge: luck alone could explain this.'] : []),
+    ...result.caveats,
+  ];
+  return [
+    `${title}. Decisions: ${decisions}, of which ${scored} scored and ${pending} pending.`,
+    ...table(['', '', ''], figures),
+    ...(result.versions.length > 1 ? ['', ...versionLines(result)] : []),
+    ...(notes.length > 0 ? ['', ...notes] : []),
+  ];
+}
+
+function versionLines({ versions }: Score): string[] {
+  return table(
+    ['MODEL', 'PROMPT', 'FROM', 'TO', 'SCORED', 'HIT RATE', 'BRIER'],
+    versions.map((each) => [
+      each.model,
+      each.prompt_version,
+      each.from,
+      each.to,
+      each.scored,
+      percent(each.hit_rate),
+      brier(each.brier),
+    ]),
+  );
+}
+
+function percent(fraction: number | null): string {
+  return fraction === null ? '-' : `${(fraction * 100).toFixed(1)}%`;
+}
+
+function brier(value: number | null): string {
+  return value?.toFixed(3) ?? '-';
+}

@@ -1,0 +1,111 @@
+import type { AgentSpec } from '#shared/agent.ts';
+import type { Choice } from '#shared/decision.ts';
+import type { Job } from '#shared/job.ts';
+import type { Replay } from '#shared/score.ts';
+import type { Reader, Writer } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { UserError } from '../errors.ts';
+import { cancelClaim, findClaim, looksAbandoned } from '../process/claims.ts';
+import { iso } from '../time/units.ts';
+
+export interface ReplayRow {
+  id: string;
+  job: string;
+  first_date: string;
+  last_date: string;
+  spec: string;
+  nights: number;
+  decided: number;
+  failed: number;
+  started_at: number;
+  message: string | null;
+}
+
+export interface Night {
+  session_date: string;
+  written_at: number;
+  /** Null for a night that failed, whose reason then says why. */
+  decision: Choice | null;
+  confidence: number | null;
+  reason: string;
+  extra: string | null;
+  model: string | null;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  cost_usd: number | null;
+}
+
+export type DecidedNight = Night & { decision: Choice; confidence: number; voided_at: null };
+
+export function claimKey(id: string): string {
+  return `replay:${id}`;
+}
+
+export function findReplay(db: Reader, id: string): ReplayRow {
+  const row = db.get<ReplayRow>('SELECT * FROM replays WHERE id = ?', id);
+  if (row) return row;
+  throw new UserError(`There is no replay "${id.slice(0, 80)}". "nightdesk replay --list" shows those there are.`);
+}
+
+/** Newest first. */
+export function replaysOf(desk: Desk, db: Reader, job: string): Replay[] {
+  const rows = db.all<ReplayRow>('SELECT * FROM replays WHERE job = ? ORDER BY rowid DESC', job);
+  return rows.map((row) => toReplay(desk, db, row));
+}
+
+export function cancelReplay(tx: Writer, id: string): void {
+  cancelClaim(tx, claimKey(findReplay(tx, id).id));
+}
+
+export function decidedNights(db: Reader, id: string): DecidedNight[] {
+  return db.all(
+    'SELECT *, NULL AS voided_at FROM replayed_nights WHERE replay = ? AND decision IS NOT NULL ORDER BY session_date',
+    id,
+  );
+}
+
+export function saveNights(tx: Writer, id: string, nights: Night[]): void {
+  for (const night of nights) {
+    tx.run(
+      `INSERT INTO replayed_nights VALUES (?, @session_date, @written_at, @decision, @confidence, @model,
+         @input_tokens, @output_tokens, @cost_usd, @reason, @extra)`,
+      id,
+      night,
+    );
+  }
+  const failed = nights.filter(({ decision }) => decision === null);
+  const latest = failed.at(-1);
+  tx.run(
+    'UPDATE replays SET decided = decided + ?, failed = failed + ?, message = coalesce(?, message) WHERE id = ?',
+    nights.length - failed.length,
+    failed.length,
+    latest ? `The latest night to fail was ${latest.session_date}. ${latest.reason}` : null,
+    id,
+  );
+}
+
+export function toReplay(desk: Desk, db: Reader, row: ReplayRow): Replay {
+  const { id, job, nights, decided, failed, message } = row;
+  const { agent } = JSON.parse(row.spec) as Job;
+  const claim = findClaim(db, claimKey(id));
+  const unfinished = claim && !looksAbandoned(desk, claim, db.now) ? 'running' : 'stopped';
+  return {
+    id,
+    job,
+    from: row.first_date,
+    to: row.last_date,
+    agent: ('model' in agent && agent.model) || agent.kind,
+    status: decided + failed === nights ? 'done' : unfinished,
+    nights,
+    decided,
+    failed,
+    started_at: iso(row.started_at),
+    message,
+    may_remember: mayRemember(agent),
+  };
+}
+
+/** A command may well call a model, so only the rule is above suspicion. */
+export function mayRemember(agent: AgentSpec): boolean {
+  return agent.kind !== 'rule';
+}

@@ -1,0 +1,99 @@
+import type { Bar } from '#shared/context.ts';
+import type { ParsedInput } from '#shared/operations.ts';
+import type { Score, ScoreCharts } from '#shared/score.ts';
+import { read } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
+import { countThrough, jumpWarnings } from '../market/bars.ts';
+import { marketOf } from '../market/calendars/index.ts';
+import { barsOrThrow, loadHistory } from '../market/prices.ts';
+import { addDays, utcDate } from '../time/units.ts';
+import { accuracyOf, calibrationOf, equityOf, type Judged, mean, returnsOf, scoredOf, versionsOf } from './measures.ts';
+import { outcomeOf } from './outcome.ts';
+import { findRecord, type TrackRecord } from './records.ts';
+
+/** With fewer, a coin's hit rate often lands anywhere from 30% to 70%. */
+const ENOUGH_TO_JUDGE = 30;
+const BARS_BEFORE_FIRST_DECISION = 60;
+
+type Request = ParsedInput<'score.get'>;
+
+interface Reckoning extends TrackRecord {
+  judged: Judged[];
+  /** Through the latest open that counts. The last may be unfinished. */
+  bars: Bar[];
+  lastClosedDay: string;
+}
+
+export async function scoreOf(desk: Desk, request: Request): Promise<Score> {
+  const reckoning = await reckon(desk, request);
+  const { job, judged, bars, margins, usage } = reckoning;
+  const accuracy = accuracyOf(judged);
+  const pending = judged.filter(({ stands, decision, hit }) => stands && decision !== 'hold' && hit === null);
+  const equity = equityOf(judged, bars);
+  return {
+    job: job.id,
+    symbol: job.symbol,
+    record: request.record,
+    simulated_prices: job.prices.kind === 'sample',
+    caveats: [
+      ...reckoning.caveats,
+      ...gapsInPrices(reckoning, pending),
+      ...jumpWarnings(bars.slice(bars.length - equity.length)),
+    ],
+    too_few: accuracy.scored < ENOUGH_TO_JUDGE,
+    ...accuracy,
+    pending: pending.length,
+    always_buy_hit_rate: mean(scoredOf(judged).map(({ next_day_return }) => Number((next_day_return ?? 0) > 0))),
+    ...returnsOf(equity),
+    on_time_rate: mean(margins.map(({ seconds }) => Number(seconds !== null))),
+    ...usage,
+    versions: versionsOf(judged),
+  };
+}
+
+export async function chartsOf(desk: Desk, request: Request): Promise<ScoreCharts> {
+  const { judged, bars, margins, lastClosedDay } = await reckon(desk, request);
+  const equity = equityOf(judged, bars);
+  const first = Math.max(0, bars.length - equity.length - BARS_BEFORE_FIRST_DECISION);
+  return {
+    bars: bars.slice(first, countThrough(bars, lastClosedDay)),
+    marks: judged
+      .filter(({ stands }) => stands)
+      .sort((one, other) => one.written_at - other.written_at)
+      .map(({ day, session_date, decision, hit }) => ({ date: day, session_date, decision, hit })),
+    equity,
+    calibration: calibrationOf(judged),
+    margins,
+  };
+}
+
+async function reckon(desk: Desk, request: Request): Promise<Reckoning> {
+  const now = desk.clock.now();
+  const record = read(desk, (db) => findRecord(db, request.job, request.record));
+  const { job, entries, endedAt } = record;
+  const prices = await loadHistory(job, {
+    since: entries[0]?.session_date ?? utcDate(now),
+    now,
+    signal: desk.stopping,
+  });
+  const history = entries.length > 0 ? barsOrThrow(prices) : (prices.bars ?? []);
+
+  const market = marketOf(job);
+  const latestOpen = addDays(market.nextOpenDay(now), -1);
+  const ownLastOpen = endedAt === undefined ? latestOpen : market.nextTradingDay(market.nextOpenDay(endedAt));
+  const through = [ownLastOpen, latestOpen].sort()[0] as string;
+  const bars = history.slice(0, countThrough(history, through));
+  const judged = entries.map((entry) => Object.assign(entry, outcomeOf(market, entry, bars, through)));
+  return { ...record, judged, bars, lastClosedDay: market.lastClosedDay(now) };
+}
+
+/** Decisions that are pending for want of bars, rather than because their day is still to come. */
+function gapsInPrices({ job, lastClosedDay }: Reckoning, pending: Judged[]): string[] {
+  if (job.prices.kind === 'none') return ['This job has no prices, so its decisions cannot be scored.'];
+  const overdue = pending.filter(({ day }) => day < lastClosedDay);
+  const [first] = overdue;
+  if (!first) return [];
+  return [
+    `Bars are missing for ${overdue.length} of the pending decisions, the first of them on ${first.session_date}.`,
+  ];
+}
