@@ -1,6 +1,6 @@
 import { type Desk, openDesk, stoppedBy } from '#core';
 import type { Source } from '#shared/record.ts';
-import { note } from './output.ts';
+import { EXIT, note } from './output.ts';
 
 export interface JobOption {
   job?: string;
@@ -19,9 +19,11 @@ export async function withDesk<Result>(work: (desk: Desk) => Promise<Result>, so
   }
 }
 
-/** For commands that start programs or send steps: Ctrl-C stops those, and puts that on record, before we exit. */
+/** For commands that start programs or send steps: Ctrl-C stops those and puts that on record. A second one exits. */
 export function withStoppableDesk<Result>(work: (desk: Desk) => Promise<Result>, source?: Source): Promise<Result> {
   const interrupted = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupted.abort('shutdown'));
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => (interrupted.signal.aborted ? process.exit(EXIT.fault) : interrupted.abort('shutdown')));
+  }
   return withDesk((desk) => work(stoppedBy(desk, interrupted.signal)), source);
 }

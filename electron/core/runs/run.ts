@@ -101,9 +101,10 @@ function beginCall(tx: Writer, run: AdmittedRun, context: Context, provider: str
     return wait(tx, run, { cause: 'agent_failed', message, until: Math.min(pausedUntil, lastTryAt) });
   }
   tx.run('UPDATE runs SET called_agent = 1, cause = NULL, message = NULL WHERE id = ?', run.id);
+  // An agent that is offline is asked again and again within one run, which the log need not repeat.
+  const askedBefore = tx.get('SELECT 1 FROM transcripts WHERE run = ?', run.id);
   tx.run('INSERT OR REPLACE INTO transcripts (run, context) VALUES (?, ?)', run.id, JSON.stringify(context));
-  if (run.waitedFor === null)
-    logEvent(tx, { kind: 'run_started', job: job.id, session_date, message: 'Asking the agent.' });
+  if (!askedBefore) logEvent(tx, { kind: 'run_started', job: job.id, session_date, message: 'Asking the agent.' });
   return 'ask';
 }
 

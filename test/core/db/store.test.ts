@@ -1,0 +1,63 @@
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { migrate } from '#core/db/migrate.ts';
+import { MIGRATIONS } from '#core/db/migrations/index.ts';
+import { openStore } from '#core/db/store.ts';
+import { scratchFolder } from '../../support/folders.ts';
+
+async function newDatabase() {
+  const path = join(scratchFolder(), 'nightdesk.db');
+  const store = openStore(path);
+  await store.write((db) => db.run('INSERT INTO schedulers VALUES (1, 2)'));
+  store.close();
+  return path;
+}
+
+const change = (sql: string) => (path: string) => void new Database(path).exec(sql).close();
+
+test.each([
+  ['newer', change('PRAGMA user_version = 99'), /newer Nightdesk/],
+  ["another program's", change('PRAGMA application_id = 0; PRAGMA journal_mode = DELETE'), /not a Nightdesk database/],
+  ['overwritten', (path: string) => writeFileSync(path, 'not a database '.repeat(500)), /damaged/],
+  ['cut short', (path: string) => truncateSync(path, 5000), /damaged/],
+])('a database that is %s is refused and left untouched', async (_name, spoil, message) => {
+  const path = await newDatabase();
+  spoil(path);
+  const before = readFileSync(path);
+  const store = openStore(path);
+  expect(() => store.read((db) => db.all('SELECT * FROM jobs'))).toThrow(message);
+  await expect(store.write((db) => db.run('DELETE FROM schedulers'))).rejects.toThrow(message);
+  store.close();
+  expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+test('a migration keeps the data, and a copy from before it', async () => {
+  const path = await newDatabase();
+  const db = new Database(path);
+  migrate(db, [...MIGRATIONS, 'ALTER TABLE schedulers ADD COLUMN host TEXT']);
+  expect(db.prepare('SELECT * FROM schedulers').all()).toEqual([{ pid: 1, seen_at: 2, host: null }]);
+  const [name = ''] = readdirSync(join(path, '../backups'));
+  const copy = new Database(join(path, '../backups', name));
+  expect(copy.prepare('SELECT * FROM schedulers').all()).toEqual([{ pid: 1, seen_at: 2 }]);
+});
+
+test('a migration that fails half-way leaves the old version whole', async () => {
+  const db = new Database(await newDatabase());
+  expect(() => migrate(db, [...MIGRATIONS, 'DROP TABLE schedulers; SELECT nonsense'])).toThrow(/nonsense/);
+  expect(db.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
+  expect(db.prepare('SELECT pid FROM schedulers').all()).toEqual([{ pid: 1 }]);
+});
+
+test('a read cannot write, and a write that throws leaves nothing', async () => {
+  const store = openStore(await newDatabase());
+  expect(() => store.read((db) => db.all('DELETE FROM schedulers RETURNING *'))).toThrow(/readonly/);
+  const halfDone = store.write((db) => {
+    db.run('DELETE FROM schedulers');
+    throw new Error('half-way');
+  });
+  await expect(halfDone).rejects.toThrow('half-way');
+  expect(store.read((db) => db.all('SELECT * FROM schedulers'))).toHaveLength(1);
+  store.close();
+});

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { nightdeskIn } from '../support/nightdesk.ts';
+
+test.each(['2026-11-01 06:10Z', '2027-01-05 03:10Z'])(
+  'the demo, played at %s, tells its story apart from the real record',
+  async (at) => {
+    const real = nightdeskIn(undefined, { TZ: 'America/New_York' });
+    const { stdout, exitCode } = await real.start(['demo'], { at });
+    expect(exitCode).toBe(0);
+    expect(stdout).toMatch(/^DEMO.*scheduler retried.*laptop slept.*02:30.*Open now/s);
+    expect(await real.json(['job', 'list', '--json'])).toEqual([]);
+
+    const demo = nightdeskIn(join(real.home, 'demo'));
+    const sessions: { job: string }[] = await demo.list('sessions', { at });
+    expect(sessions.filter(({ job }) => job === 'spy').length).toBeGreaterThanOrEqual(55);
+    expect((await demo.json(['run', '--job', 'btc-usd'], { at })).outcome).toBe('written');
+  },
+);
