@@ -9,7 +9,7 @@ export { codeOf, Fault, messageOf, UserError } from './errors.ts';
 export { defaultHome, demoHome } from './home.ts';
 export { MAX_OFFER_BYTES } from './ledger/offer.ts';
 export { writeDecision } from './ledger/write.ts';
-export { call, parseInput } from './operations.ts';
+export { call, inputFor, parseInput } from './operations.ts';
 export { startRun } from './runs/run.ts';
 export { startScheduler, tick } from './schedule/scheduler.ts';
 export { runOnce } from './steps/once.ts';

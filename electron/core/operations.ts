@@ -1,6 +1,13 @@
 // Binds each operation in the shared table to the code that does it.
 import * as z from 'zod';
-import { type Input, type OperationName, type Output, operations, type ParsedInput } from '#shared/operations.ts';
+import {
+  type Input,
+  type Operation,
+  type OperationName,
+  type Output,
+  operations,
+  type ParsedInput,
+} from '#shared/operations.ts';
 import { readContext } from './context/live.ts';
 import { backUp } from './data/backup.ts';
 import { rowsOf } from './data/tables.ts';
@@ -95,10 +102,13 @@ export async function call<Name extends OperationName>(
 }
 
 export function parseInput<Name extends OperationName>(name: Name, input: Input<Name>): ParsedInput<Name> {
-  const parsed = operations[name].input.safeParse(input ?? {});
-  if (!parsed.success)
-    throw new UserError(
-      parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'input'}: ${message}`).join('\n'),
-    );
-  return parsed.data as ParsedInput<Name>;
+  return inputFor(operations[name], input) as ParsedInput<Name>;
+}
+
+export function inputFor(operation: Operation, input: unknown): unknown {
+  const parsed = operation.input.safeParse(input ?? {});
+  if (parsed.success) return parsed.data;
+  throw new UserError(
+    parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || 'input'}: ${message}`).join('\n'),
+  );
 }

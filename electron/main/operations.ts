@@ -1,6 +1,5 @@
 import { inspect } from 'node:util';
-import * as z from 'zod';
-import { call, type Desk, Fault, messageOf, UserError } from '#core';
+import { call, type Desk, Fault, inputFor, messageOf, UserError } from '#core';
 import { NOT_FOR_THE_WINDOW } from '#shared/bridge.ts';
 import { desktopOperations } from '#shared/desktop.ts';
 import { type OperationName, operations } from '#shared/operations.ts';
@@ -10,11 +9,7 @@ import type { Serve } from './ipc.ts';
 /** Sends each operation to the desktop or to the desk on show. Both check their input first. */
 export function routeOperations(shown: () => Desk, desktop: DesktopHandlers): Serve {
   const route: Serve = async (name, input) => {
-    if (isDesktops(name)) {
-      const parsed = desktopOperations[name].input.safeParse(input);
-      if (!parsed.success) throw new UserError(z.prettifyError(parsed.error));
-      return desktop[name](parsed.data as never);
-    }
+    if (isDesktops(name)) return desktop[name](inputFor(desktopOperations[name], input) as never);
     if (isDesks(name)) return call(shown(), name, input as never);
     throw new UserError(`The window has no operation called "${name}".`);
   };

@@ -1,6 +1,6 @@
 // Real Electron on the built app, with a data folder and a desktop for each test.
 // To build and run one file: npm run test:app -- test/e2e/NAME.spec.ts
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test';
@@ -8,6 +8,9 @@ import { execa } from 'execa';
 import { type Desktop, startDesktop } from './desktop.ts';
 
 export { expect } from '@playwright/test';
+
+/** For tests that read the desktop's own notifications or files. */
+export const notLinux = process.platform !== 'linux';
 
 export const root = join(import.meta.dirname, '../../..');
 
@@ -29,6 +32,8 @@ interface Fixtures {
   launch(options?: { args?: string[]; env?: Record<string, string> }): Promise<Launched>;
   /** Runs the built `nightdesk` on the same data folder. Returns its stdout, and rejects unless it exits 0. */
   cli(...args: string[]): Promise<string>;
+  /** Adds the job `spy`, on sample prices unless told otherwise, through the CLI. */
+  addJob(job: object): Promise<void>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -68,5 +73,11 @@ export const test = base.extend<Fixtures>({
     use(async (...args) => {
       const { stdout } = await execa(process.execPath, [join(root, 'dist/cli/nightdesk.cjs'), ...args], { env });
       return stdout;
+    }),
+  addJob: ({ cli, scratch }, use) =>
+    use(async (job) => {
+      const file = join(scratch, 'job.json');
+      writeFileSync(file, JSON.stringify({ symbol: 'SPY', prices: { kind: 'sample' }, ...job }));
+      await cli('job', 'add', '--file', file);
     }),
 });
