@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import type { FoldedEvent } from '#shared/record.ts';
 import { sessionHref } from '../app/route.ts';
 import { shortDate } from '../format/dates.ts';
+import { asText } from '../format/words.ts';
+import { readPayload } from '../session/compare.ts';
 import { EVENT_LOOKS } from '../session/looks.ts';
 import { EventName, Mark } from '../session/marks.tsx';
 
 export function EventLine({ event, when }: { event: FoldedEvent; when: ReactNode }): ReactNode {
-  const summary = event.differs?.length ? `Differs in ${event.differs.join(', ')}` : event.message;
   return (
     <div className="event-line">
       <Mark {...EVENT_LOOKS[event.kind]} />
@@ -15,10 +16,17 @@ export function EventLine({ event, when }: { event: FoldedEvent; when: ReactNode
       <span className="one-line">
         <Subject event={event} />
       </span>
-      <span className="one-line quiet">{summary}</span>
+      <span className="one-line quiet">{summary(event)}</span>
       <small className="nowrap">{when}</small>
     </div>
   );
+}
+
+/** The message of a write is addressed to the agent. A person wants to know what was written. */
+function summary({ kind, message, payload, differs }: FoldedEvent): string | null {
+  if (differs) return differs.length > 0 ? `Differs in ${differs.join(', ')}` : 'The same as the decision that stands';
+  const said = kind === 'written' && payload ? readPayload(payload) : undefined;
+  return said ? `${asText(said.decision)}: ${asText(said.reason)}` : message;
 }
 
 function Subject({ event: { kind, job, session_date } }: { event: FoldedEvent }): ReactNode {

@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { FoldedEvent } from '#shared/record.ts';
+import { longDate } from '../format/dates.ts';
 import { wallClock } from '../format/times.ts';
 import { SOURCE_NAMES } from '../format/words.ts';
 import { Button } from '../ui/Button.tsx';
@@ -50,7 +51,7 @@ export function EventList({ events, more, onMore }: EventListProps): ReactNode {
 
 function stamp(at: string): string {
   const { date, time } = wallClock(at);
-  return `${date} ${time}`;
+  return `${longDate(date)}, ${time}`;
 }
 
 const EventRow = memo(function EventRow({ event }: { event: FoldedEvent }): ReactNode {

@@ -29,11 +29,7 @@ export const statusQuery = queryOptions({
   refetchOnWindowFocus: 'always',
 });
 
-export const desktopQuery = queryOptions({
-  queryKey: ['desktop'],
-  queryFn: () => nightdesk.desktop.info(),
-  staleTime: 5000,
-});
+export const desktopQuery = live(['desktop'], () => nightdesk.desktop.info());
 export const jobsQuery = live(['jobs'], () => nightdesk.job.list({ archived: true }));
 
 export function replaysQuery(job: string): UseQueryOptions<Replay[]> {

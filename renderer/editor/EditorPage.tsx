@@ -3,7 +3,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Output } from '#shared/operations.ts';
 import { secretsNamedBy } from '#shared/secrets.ts';
-import { desktopQuery, jobsQuery } from '../app/queries.ts';
+import { desktopQuery, statusQuery } from '../app/queries.ts';
 import { href } from '../app/route.ts';
 import { ownZone } from '../format/times.ts';
 import { SecretLines } from '../settings/Secrets.tsx';
@@ -45,29 +45,21 @@ function NewJob(): ReactNode {
 
 function JobForm({ initial, editing }: { initial: Draft; editing?: string }): ReactNode {
   const editor = useEditor(initial, editing);
-  const [saved, setSaved] = useState<Output<'job.add'>[]>([]);
-  const jobCount = useQuery(jobsQuery).data?.length;
+  const jobCount = useQuery(statusQuery).data?.jobs.length;
+  const [isFirst] = useState(jobCount === 0);
   const inDemo = useQuery(desktopQuery).data?.demo;
   const specs = specsOf(editor.form.draft);
   const save = useMutation({
     mutationFn: async () => {
-      if (!(await editor.insist())) return false;
-      // If one of a list fails, those before it are stored, and another try goes on from there.
-      for (const spec of specs.filter(({ symbol }) => !saved.some(({ job }) => job.symbol === symbol))) {
-        const stored = await (editing ? nightdesk.job.edit({ job: editing, spec }) : nightdesk.job.add({ spec }));
-        setSaved((before) => [...before, stored]);
-      }
-      return true;
+      if (!(await editor.insist())) return null;
+      const saved: Output<'job.add'>[] = [];
+      for (const spec of specs)
+        saved.push(await (editing ? nightdesk.job.edit({ job: editing, spec }) : nightdesk.job.add({ spec })));
+      return saved;
     },
   });
   if (save.data) {
-    return (
-      <Saved
-        jobs={saved}
-        verb={editing ? 'saved' : 'added'}
-        offerUnattended={!editing && !inDemo && jobCount === saved.length}
-      />
-    );
+    return <Saved jobs={save.data} verb={editing ? 'saved' : 'added'} offerUnattended={isFirst && !inDemo} />;
   }
   const job = editor.review?.job;
   const secrets = job ? secretsNamedBy(job) : [];

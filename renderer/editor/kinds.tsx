@@ -40,13 +40,17 @@ export function KindChoices({
 }): ReactNode {
   const form = useForm();
   const initial = valueAt<Draft>(form.initial, path);
+  const problem = form.problem(`${path}.kind`);
   return (
-    <Choices
-      label={label}
-      value={valueAt<string>(form.draft, `${path}.kind`) ?? ''}
-      options={Object.entries(kinds).map(([value, { label, hint }]) => ({ value, label, hint }))}
-      // Looking at another kind and coming back loses nothing of the stored job.
-      onChange={(kind) => form.set(path, kind === initial?.kind ? initial : { kind, ...kinds[kind]?.start })}
-    />
+    <>
+      <Choices
+        label={label}
+        value={valueAt<string>(form.draft, `${path}.kind`) ?? ''}
+        options={Object.entries(kinds).map(([value, { label, hint }]) => ({ value, label, hint }))}
+        // Looking at another kind and coming back loses nothing of the stored job.
+        onChange={(kind) => form.set(path, kind === initial?.kind ? initial : { kind, ...kinds[kind]?.start })}
+      />
+      {problem && <small className="field-problem">{problem}</small>}
+    </>
   );
 }

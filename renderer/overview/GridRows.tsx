@@ -83,7 +83,7 @@ const JobLabel = memo(function JobLabel({ job }: { job: JobStatus }): ReactNode 
     icon: Icon,
     label,
   } = NIGHT_LOOKS[job.state === 'paused' ? 'paused' : current ? nightState(current) : 'upcoming'];
-  const result = tone === 'good' && current?.choice ? CHOICE_NAMES[current.choice] : label;
+  const choice = tone === 'good' && current?.choice;
   return (
     <div className={`grid-label ${tone}`} role="rowheader">
       <Icon className="toned" />
@@ -97,7 +97,7 @@ const JobLabel = memo(function JobLabel({ job }: { job: JobStatus }): ReactNode 
               <FlaskConical />
             </span>
           )}
-          <small className="toned">{result}</small>
+          {choice ? <small>{CHOICE_NAMES[choice]}</small> : <small className="toned">{label}</small>}
         </div>
         <small className="one-line">{schedule(job)}</small>
       </div>

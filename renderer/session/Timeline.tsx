@@ -1,13 +1,17 @@
 import './session.css';
 import type { ReactNode } from 'react';
 import type { SessionDetail } from '#shared/dashboard.ts';
-import type { FoldedEvent } from '#shared/record.ts';
+import type { EventKind, FoldedEvent } from '#shared/record.ts';
 import { between, dayAndTime, duration, wallClock } from '../format/times.ts';
 import { SOURCE_NAMES } from '../format/words.ts';
 import { LongText } from '../ui/LongText.tsx';
 import { Differences } from './Differences.tsx';
 import { EVENT_LOOKS } from './looks.ts';
 import { EventName, Mark } from './marks.tsx';
+
+const MOST_SKIP_LINES = 3;
+/** Their messages add nothing to what the page already shows. */
+const SELF_EVIDENT: EventKind[] = ['written', 'duplicate', 'late', 'missed', 'warning', 'run_started'];
 
 interface TimelineProps {
   detail: SessionDetail;
@@ -19,10 +23,11 @@ interface TimelineProps {
 /** Everything that happened to a session, in order, with its opening and its deadline drawn as lines. */
 export function Timeline({ detail, zone, brief }: TimelineProps): ReactNode {
   const { opens_at, deadline } = detail.session;
+  const events = brief ? foldSkips(detail.events) : detail.events;
   const entries = (from: string, to?: string): ReactNode =>
-    detail.events
+    events
       .filter(({ first_at }) => first_at >= from && (to === undefined || first_at < to))
-      .map((event) => <Entry key={`${event.kind}${event.first_at}${event.id}`} {...{ event, detail, zone, brief }} />);
+      .map((event) => <Entry key={event.id} {...{ event, detail, zone, brief }} />);
   return (
     <ol className="timeline" aria-label="Timeline">
       {entries('', opens_at)}
@@ -34,6 +39,24 @@ export function Timeline({ detail, zone, brief }: TimelineProps): ReactNode {
   );
 }
 
+/** An agent that rewords itself on each retry would otherwise bury the rest of the night. */
+function foldSkips(events: FoldedEvent[]): FoldedEvent[] {
+  const skips = events.filter(({ kind }) => kind === 'duplicate');
+  const [first] = skips;
+  if (!first || skips.length <= MOST_SKIP_LINES) return events;
+  const folded = {
+    ...first,
+    count: skips.reduce((sum, { count }) => sum + count, 0),
+    at:
+      skips
+        .map(({ at }) => at)
+        .sort()
+        .at(-1) ?? first.at,
+    differs: [...new Set(skips.flatMap(({ differs }) => differs ?? []))],
+  };
+  return events.flatMap((event) => (event === first ? [folded] : skips.includes(event) ? [] : [event]));
+}
+
 function Entry({ event, detail, zone, brief }: TimelineProps & { event: FoldedEvent }): ReactNode {
   const lateness = between(detail.session.deadline, event.first_at);
   const notes = [
@@ -42,8 +65,7 @@ function Entry({ event, detail, zone, brief }: TimelineProps & { event: FoldedEv
     event.count > 1 && `last at ${wallClock(event.at, zone).time}`,
     brief && event.differs?.length && `differs in ${event.differs.join(', ')}`,
   ];
-  // The decision, the skip and the miss are told in full elsewhere on the page.
-  const toldElsewhere = ['written', 'duplicate', 'missed'].includes(event.kind);
+
   return (
     <li className="timeline-entry">
       <Mark {...EVENT_LOOKS[event.kind]} />
@@ -55,7 +77,9 @@ function Entry({ event, detail, zone, brief }: TimelineProps & { event: FoldedEv
           </time>
         </div>
         <small className="prose">{notes.filter(Boolean).join(' · ')}</small>
-        {event.message && !toldElsewhere && <LongText text={event.message} limit={brief ? 110 : 400} />}
+        {event.message && !SELF_EVIDENT.includes(event.kind) && (
+          <LongText text={event.message} limit={brief ? 110 : 400} />
+        )}
         {!brief && <Differences event={event} standing={detail.decision} />}
       </div>
     </li>

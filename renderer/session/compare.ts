@@ -11,7 +11,7 @@ type Fields = Record<string, unknown> & { extra?: Record<string, unknown> };
 
 /** The two values of each field in which a skipped payload differs from the decision that stands. */
 export function compare(standing: Decision, payload: string, differs: string[]): Difference[] {
-  const offered = parse(payload);
+  const offered = readPayload(payload);
   return differs.map((field) => ({
     field,
     stands: valueIn(standing, field),
@@ -25,7 +25,7 @@ function valueIn(fields: Fields, name: string): string {
 }
 
 /** A payload is kept as it came, and may be an object wrapped in prose or a code fence. */
-function parse(payload: string): Fields | undefined {
+export function readPayload(payload: string): Fields | undefined {
   try {
     return JSON.parse(payload.slice(payload.indexOf('{'), payload.lastIndexOf('}') + 1));
   } catch {
