@@ -1,25 +1,20 @@
 // A loopback stand-in for Yahoo's chart endpoint.
-import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { loopback, type Reply } from './loopback.ts';
 
 /** An instant, and the price of the whole bar or null for an empty row. */
 export type Quote = [at: string, price: number | null];
 
-export async function startYahoo(answer: (response: ServerResponse) => void) {
-  const requests: URL[] = [];
-  const server = createServer((request, response) => {
-    requests.push(new URL(request.url ?? '', 'http://127.0.0.1'));
-    answer(response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const stop = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  onTestFinished(stop);
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, stop };
+export const NOT_FOUND = {
+  chart: { result: null, error: { code: 'Not Found', description: 'No data found, symbol may be delisted' } },
+};
+
+export function startYahoo(reply: Reply) {
+  return loopback(({ url }) =>
+    url.pathname.startsWith('/v8/finance/chart/') ? reply : { status: 404, body: NOT_FOUND },
+  );
 }
 
-export function chartReply(quotes: Quote[], meta: Record<string, unknown> = {}) {
+export function chartReply(quotes: Quote[], meta: Record<string, unknown> = {}): Reply {
   const timestamp = quotes.map(([at]) => Date.parse(at) / 1000);
   const prices = quotes.map(([, price]) => price && Math.fround(price));
   const period = { timezone: 'EST', start: 0, end: 1, gmtoffset: -18_000 };
@@ -51,5 +46,5 @@ export function chartReply(quotes: Quote[], meta: Record<string, unknown> = {}) 
     },
     ...(quotes.length ? { timestamp, indicators: { quote: [series] } } : { indicators: { quote: [{}] } }),
   };
-  return (response: ServerResponse) => response.end(JSON.stringify({ chart: { result: [result], error: null } }));
+  return { status: 200, body: { chart: { result: [result], error: null } } };
 }

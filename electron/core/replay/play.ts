@@ -12,8 +12,9 @@ import { type Aside, askAside } from '../runs/aside.ts';
 import { windowOn } from '../schedule/windows.ts';
 import { decidedNights, type Night, saveNights } from './stored.ts';
 
-/** How long we may keep the event loop, and work unsaved. A paid call takes longer, so each is saved as it returns. */
-const STRETCH_MS = 12;
+const YIELD_EVERY_MS = 8;
+/** A paid call takes longer than this, so each is saved as it returns. */
+const SAVE_EVERY_MS = 80;
 const MOST_SETBACKS = 3;
 const MOST_FAILURES_IN_A_ROW = 5;
 
@@ -38,15 +39,23 @@ export async function playNights(desk: Desk, course: Course): Promise<void> {
     });
 
   const nights = eachNight(desk, course);
-  let since = performance.now();
+  const [saveIsDue, turnIsOver] = [every(SAVE_EVERY_MS), every(YIELD_EVERY_MS)];
   for (let played = await nights.next(); ; played = await nights.next()) {
     if (played.done) return void (await save(played.value));
     unsaved.push(played.value);
-    if (performance.now() - since < STRETCH_MS) continue;
-    if (!(await save())) return;
-    await nextTurn();
-    since = performance.now();
+    if (saveIsDue() && !(await save())) return;
+    if (turnIsOver()) await nextTurn();
   }
+}
+
+/** True when asked at least `ms` after it was last true. */
+function every(ms: number): () => boolean {
+  let last = performance.now();
+  return () => {
+    if (performance.now() - last < ms) return false;
+    last = performance.now();
+    return true;
+  };
 }
 
 /** Returns why it stopped early, if the user needs telling. */

@@ -6,7 +6,8 @@ import { readPriceFile } from '#core/market/price-file/read.ts';
 import type { Notation } from '#core/market/price-file/rows.ts';
 import { loadPrices } from '#core/market/prices.ts';
 import { addDays } from '#core/time/units.ts';
-import { fileWith, jobWith, scratchFolder } from './fixtures.ts';
+import { scratchFolder } from '../../support/folders.ts';
+import { fileWith, jobWith } from './fixtures.ts';
 
 const HEADER = 'Date,Open,High,Low,Close,Volume';
 const BAR = { date: '2026-05-14', open: 1200.5, high: 1250, low: 1190.25, close: 1234.75, volume: 2_500_000 };

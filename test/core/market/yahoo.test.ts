@@ -1,15 +1,16 @@
-import type { ServerResponse } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadPrices } from '#core/market/prices.ts';
 import type { JobSpec } from '#shared/job.ts';
-import { chartReply, startYahoo } from '../../support/yahoo.ts';
+import type { Mishap } from '../../support/loopback.ts';
+import { chartReply, NOT_FOUND, startYahoo } from '../../support/yahoo.ts';
 import { jobWith } from './fixtures.ts';
 
 const NOW = Date.parse('2026-06-03T15:00Z');
 
-async function ask(answer: (response: ServerResponse) => void, fields: Partial<JobSpec> = {}, signal?: AbortSignal) {
-  const { url, requests } = await startYahoo(answer);
-  const prices = await loadPrices(jobWith({ ...fields, prices: { kind: 'yahoo', base_url: url } }), NOW, signal);
+async function ask(answer: Mishap, fields: Partial<JobSpec> = {}, signal?: AbortSignal) {
+  const { origin, requests, next } = await startYahoo(chartReply([]));
+  next(answer);
+  const prices = await loadPrices(jobWith({ ...fields, prices: { kind: 'yahoo', base_url: origin } }), NOW, signal);
   return { ...prices, requests, closes: prices.bars?.map(({ date, close }) => [date, close]) };
 }
 
@@ -47,9 +48,9 @@ describe('bars', () => {
   });
 
   test('are fetched whole each time, so that a split rescales the past too', async () => {
-    const replies = [400, 100].map((price) => chartReply([['2026-06-01T13:30Z', price]]));
-    const { url } = await startYahoo((response) => replies.shift()?.(response));
-    const job = jobWith({ prices: { kind: 'yahoo', base_url: url } });
+    const { origin, next } = await startYahoo(chartReply([['2026-06-01T13:30Z', 100]]));
+    next(chartReply([['2026-06-01T13:30Z', 400]]));
+    const job = jobWith({ prices: { kind: 'yahoo', base_url: origin } });
     expect((await loadPrices(job, NOW)).bars?.[0]?.close).toBe(400);
     expect((await loadPrices(job, NOW)).bars?.[0]?.close).toBe(100);
   });
@@ -65,44 +66,20 @@ test.each([
   ['A/../B&C', 'A%2F..%2FB%26C'],
 ])('the symbol %s stays within its part of the address', async (symbol, path) => {
   const [request] = (await ask(chartReply([]), { symbol })).requests;
-  expect(request?.pathname).toBe(`/v8/finance/chart/${path}`);
-  expect(request?.searchParams.get('interval')).toBe('1d');
+  expect(request?.url.pathname).toBe(`/v8/finance/chart/${path}`);
+  expect(request?.url.searchParams.get('interval')).toBe('1d');
 });
 
 describe('failures', () => {
-  const notFound = JSON.stringify({
-    chart: { result: null, error: { code: 'Not Found', description: 'No data found, symbol may be delisted' } },
-  });
-
-  test.each<[string, (response: ServerResponse) => void, object, RegExp]>([
-    [
-      'a rate limit',
-      (response) => response.writeHead(429).end('Too Many Requests'),
-      { kind: 'unavailable', retryAfterMs: 60_000 },
-      /429/,
-    ],
-    [
-      'a rate limit with a wait',
-      (response) => response.writeHead(429, { 'retry-after': '7' }).end(),
-      { retryAfterMs: 7000 },
-      /429/,
-    ],
-    [
-      'an unknown symbol',
-      (response) => response.writeHead(404).end(notFound),
-      { kind: 'blocked' },
-      /no prices for SPY/,
-    ],
-    [
-      'an unknown symbol sent as success',
-      (response) => response.end(notFound),
-      { kind: 'blocked' },
-      /no prices for SPY/,
-    ],
-    ['a server error', (response) => response.writeHead(503).end(), { kind: 'unavailable' }, /HTTP 503/],
-    ['a web page', (response) => response.end('<html>Sign in</html>'), { kind: 'unavailable' }, /no usable prices/],
+  test.each<[string, Mishap, object, RegExp]>([
+    ['a rate limit', { status: 429, body: 'Too Many Requests' }, { kind: 'unavailable', retryAfterMs: 60_000 }, /429/],
+    ['a rate limit with a wait', { status: 429, headers: { 'retry-after': '7' } }, { retryAfterMs: 7000 }, /429/],
+    ['an unknown symbol', { status: 404, body: NOT_FOUND }, { kind: 'blocked' }, /no prices for SPY/],
+    ['an unknown symbol sent as success', { status: 200, body: NOT_FOUND }, { kind: 'blocked' }, /no prices for SPY/],
+    ['a server error', { status: 503 }, { kind: 'unavailable' }, /HTTP 503/],
+    ['a web page', { status: 200, body: '<html>Sign in</html>' }, { kind: 'unavailable' }, /no usable prices/],
     ['a missing field', chartReply([], { exchangeTimezoneName: undefined }), { kind: 'unavailable' }, /validation/i],
-    ['a dropped connection', (response) => response.destroy(), { kind: 'unavailable' }, /no usable prices/],
+    ['a dropped connection', 'drop', { kind: 'unavailable' }, /no usable prices/],
   ])('%s is told after one request, with nothing printed', async (_, answer, expected, message) => {
     const printers = (['log', 'info', 'warn', 'error'] as const).map((level) => vi.spyOn(console, level));
     onTestFinished(() => void vi.restoreAllMocks());
@@ -113,23 +90,28 @@ describe('failures', () => {
   });
 
   test('no connection is offline', async () => {
-    const { url, stop } = await startYahoo(chartReply([]));
-    await stop();
-    const { failure } = await loadPrices(jobWith({ prices: { kind: 'yahoo', base_url: url } }), NOW);
+    const { origin, stop } = await startYahoo(chartReply([]));
+    stop();
+    const { failure } = await loadPrices(jobWith({ prices: { kind: 'yahoo', base_url: origin } }), NOW);
     expect(failure).toEqual({ kind: 'offline', message: expect.stringContaining('ECONNREFUSED') });
   });
 
   test('a reply that stalls ends at the timeout', async () => {
     const timer = new AbortController();
     vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(timer.signal);
-    const { failure } = await ask((response) =>
-      response.write('{', () => timer.abort(new DOMException('', 'TimeoutError'))),
-    );
+    const { failure } = await ask(() => {
+      timer.abort(new DOMException('', 'TimeoutError'));
+      return 'hang';
+    });
     expect(failure).toEqual({ kind: 'unavailable', message: expect.stringContaining('no answer within 20 seconds') });
   });
 
   test('the caller can give up', async () => {
     const caller = new AbortController();
-    expect((await ask(() => caller.abort(), {}, caller.signal)).failure?.message).toMatch(/aborted/);
+    const giveUp: Mishap = () => {
+      caller.abort();
+      return 'hang';
+    };
+    expect((await ask(giveUp, {}, caller.signal)).failure?.message).toMatch(/aborted/);
   });
 });

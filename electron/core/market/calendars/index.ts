@@ -1,10 +1,11 @@
 import type { CalendarName } from '#shared/job.ts';
 import { addDays, DAY, utcDate } from '../../time/units.ts';
-import { instantAt } from '../../time/zones.ts';
 import type { Market, MarketSpec } from '../market.ts';
 import type { Calendar, Hours } from './calendar.ts';
+import { remembering } from './remembering.ts';
 import { daily, weekdays } from './round-the-clock.ts';
 import { isWeekend, yearOf } from './rules.ts';
+import { wallClock } from './wall-clock.ts';
 import { xetr } from './xetr.ts';
 import { xlon } from './xlon.ts';
 import { xnys } from './xnys.ts';
@@ -25,6 +26,7 @@ function createMarket(spec: MarketSpec): Market {
   const calendar = CALENDARS[spec.calendar];
   const timezone = spec.market?.timezone ?? calendar.timezone;
   const closedIn = remembering((year: number) => new Set([...calendar.closedDays(year), ...spec.closed_days]));
+  const instantOf = wallClock(timezone);
   const dateOfDay = remembering((day: number) => utcDate(day * DAY));
 
   const isTradingDay = remembering(
@@ -35,7 +37,7 @@ function createMarket(spec: MarketSpec): Market {
     remembering((date) => {
       const hours = spec.market ?? calendar.hours(date);
       const days = daysFromTradingDate(hours)[which];
-      return instantAt(days ? addDays(date, days) : date, hours[which], timezone);
+      return instantOf(days ? addDays(date, days) : date, hours[which]);
     });
   const opensAt = bell('open');
   const closesAt = bell('close');
@@ -61,22 +63,10 @@ function createMarket(spec: MarketSpec): Market {
 
 /** A trading day that spans midnight bears the date that holds most of it: 17:00 to 17:00 opens the evening before. */
 function daysFromTradingDate(hours: Hours): Record<keyof Hours, number> {
-  const [open, close] = [sinceMidnight(hours.open), sinceMidnight(hours.close)];
-  if (close > open) return { open: 0, close: 0 };
-  return close > DAY - open ? { open: -1, close: 0 } : { open: 0, close: 1 };
+  if (hours.close.padEnd(8, ':00') > hours.open.padEnd(8, ':00')) return { open: 0, close: 0 };
+  return sinceMidnight(hours.close) > DAY - sinceMidnight(hours.open) ? { open: -1, close: 0 } : { open: 0, close: 1 };
 }
 
 function sinceMidnight(time: string): number {
   return Date.parse(`1970-01-01T${time}Z`);
-}
-
-function remembering<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    const found = known.get(key);
-    if (found !== undefined) return found;
-    const value = compute(key);
-    known.set(key, value);
-    return value;
-  };
 }
