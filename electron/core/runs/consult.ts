@@ -5,6 +5,7 @@ import type { AgentFailure, Answer, Trace } from '../agents/agent.ts';
 import type { Desk } from '../desk.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { type Offer, readOffer } from '../ledger/offer.ts';
+import { learnSecrets } from '../secrets/named.ts';
 import { withinLimits } from '../time/limits.ts';
 import { SECOND } from '../time/units.ts';
 
@@ -51,6 +52,7 @@ export async function consult(desk: Desk, job: Job, inquiry: Inquiry): Promise<C
   };
 
   const agent = await desk.adapters.agent(job.agent.kind);
+  if (agent.spawns) learnSecrets(desk);
   let stopped: StopReason | undefined;
   const limits = { timeoutMs: job.timeout * SECOND, deadline };
   const answer = await withinLimits(desk.clock, limits, desk.stopping, async (signal): Promise<Answer> => {

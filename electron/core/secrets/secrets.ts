@@ -5,6 +5,9 @@ export interface Secrets {
   find(name: string): Promise<string | undefined>;
   /** As `find`, but a missing secret is a UserError that says how to set it. */
   need(name: string): Promise<string>;
+  inEnvironment(name: string): boolean;
+  /** Makes an environment variable known to `redact`, though its name does not sound secret. */
+  learn(name: string): void;
   /** Replaces each known secret with `[secret:NAME]`. All outside text passes through here before it is stored. */
   redact(text: string): string;
   /** The reverse of `redact`, for a stored command line that must run again. */
@@ -20,8 +23,9 @@ export function openSecrets(env: NodeJS.ProcessEnv): Secrets {
   const remember = (name: string, value: string | undefined): void => {
     if (value && value.length >= SHORTEST_SECRET) known.set(value, name);
   };
+  const learn = (name: string): void => remember(name, env[name]?.trim());
   for (const name of Object.keys(env)) {
-    if (SOUNDS_SECRET.test(name) && name !== 'IDEMPOTENCY_KEY') remember(name, env[name]?.trim());
+    if (SOUNDS_SECRET.test(name) && name !== 'IDEMPOTENCY_KEY') learn(name);
   }
 
   const find = async (name: string): Promise<string | undefined> => {
@@ -32,13 +36,15 @@ export function openSecrets(env: NodeJS.ProcessEnv): Secrets {
 
   return {
     find,
+    learn,
     async need(name) {
       const value = await find(name);
       if (value) return value;
       throw new UserError(
-        `The secret ${name} is not set. Run "nightdesk secret set ${name}", or put it in the environment.`,
+        `The secret ${name} is not set, or the keychain is locked. Run "nightdesk secret set ${name}", or put it in the environment.`,
       );
     },
+    inEnvironment: (name) => Boolean(env[name]?.trim()),
     redact(text) {
       let clean = text;
       for (const [value, name] of known) clean = clean.replaceAll(value, `[secret:${name}]`);

@@ -6,6 +6,7 @@ import { logEvent } from '../ledger/events.ts';
 import { asOwner, type Claim, releaseClaim, whileHolding } from '../process/claims.ts';
 import { pauseBeforeNextSend } from '../retry/backoff.ts';
 import { askBreaker, tellBreaker } from '../retry/breaker.ts';
+import { learnSecrets } from '../secrets/named.ts';
 import { withinLimits } from '../time/limits.ts';
 import { DAY, SECOND } from '../time/units.ts';
 import { compensate, whyCalledOff } from './compensate.ts';
@@ -23,6 +24,7 @@ export async function deliver(desk: Desk, destinations: Destinations, claimed: S
   const destination = destinations[target.kind];
   const provider = destination.provider?.(target);
   const timeoutMs = (('timeout' in target && target.timeout) || USUAL_TIMEOUT_SECONDS) * SECOND;
+  learnSecrets(desk);
 
   const finish = (work: (tx: Writer, step: StepRow) => void): Promise<unknown> =>
     asOwner(desk, claim, (tx) => {

@@ -15,6 +15,7 @@ import {
   whileHolding,
 } from '../process/claims.ts';
 import type { Ending } from '../process/program.ts';
+import { learnSecrets } from '../secrets/named.ts';
 import { claimKeyOf, endStep, findStep, insertStep, markSending, OUTSTANDING, type StepRow } from './stored.ts';
 import { keyExpiryOf } from './terms.ts';
 
@@ -39,6 +40,7 @@ interface Command {
 }
 
 export async function runOnce(desk: Desk, request: OnceRequest): Promise<OnceResult> {
+  learnSecrets(desk);
   const names = [request.run, request.step].map((name) => desk.secrets.redact(name));
   if (names.some((name) => !name || name.length > MAX_NAME_LENGTH)) {
     throw new UserError(`--run and --step must each be 1 to ${MAX_NAME_LENGTH} characters.`);
