@@ -124,7 +124,13 @@ export const operations = {
       z.object({ name: z.string(), from: z.enum(['environment', 'keychain', 'missing']), jobs: z.array(z.string()) }),
     ),
   ),
-  'secret.set': write({ name: secretName, value: z.string().min(1).max(2500) }, nothing),
+  'secret.set': write(
+    {
+      name: secretName,
+      value: z.string().trim().min(1, 'is empty, so nothing was changed').max(2500, 'may be at most 2,500 characters'),
+    },
+    nothing,
+  ),
   'secret.remove': write({ name: secretName }, nothing),
   /** With a job or a draft, checks that alone; otherwise every job, the scheduler and the database. */
   'doctor.run': read({ job, spec: spec.optional() }, z.array(check)),

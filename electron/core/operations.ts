@@ -24,6 +24,7 @@ import { cancelReplay, replaysOf } from './replay/stored.ts';
 import { transcriptOf } from './runs/history.ts';
 import { preview } from './runs/preview.ts';
 import { cancelRun, startRun } from './runs/run.ts';
+import { listSecrets, removeSecret, setSecret } from './secrets/manage.ts';
 import { resolveStep, voidDecision } from './steps/by-hand.ts';
 import { activityPage } from './views/activity.ts';
 import { gridBetween } from './views/nights.ts';
@@ -79,6 +80,9 @@ const handlers: Partial<Handlers> = {
   'data.export': async (desk, input) => ({ rows: await (await import('./data/export.ts')).exportTable(desk, input) }),
   'data.backup': async (desk, { path }) => ({ path: await backUp(desk, path) }),
 
+  'secret.list': listSecrets,
+  'secret.set': (desk, { name, value }) => setSecret(desk, name, value),
+  'secret.remove': (_desk, { name }) => removeSecret(name),
   'doctor.run': (desk, input) =>
     input.job === undefined && input.spec === undefined
       ? checkEverything(desk)

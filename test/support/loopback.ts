@@ -21,8 +21,12 @@ export interface Reply {
 
 /** `drop` cuts the connection; `hang` never answers. */
 export type Outcome = Reply | 'drop' | 'hang';
-/** What happens instead of the usual reply. Calling `act` has the service do its real work first. */
-export type Mishap = Outcome | ((request: Received, act: () => Reply) => Outcome | Promise<Outcome>);
+/** Calling `act` has the service do its real work. */
+export type Handling = (request: Received, act: () => Reply) => Outcome | Promise<Outcome>;
+/** What happens instead of the usual reply. */
+export type Mishap = Outcome | Handling;
+
+export const asUsual: Mishap = (_request, act) => act();
 
 export const commitThen =
   (outcome: Outcome): Mishap =>
@@ -31,7 +35,7 @@ export const commitThen =
     return outcome;
   };
 
-export async function loopback(service: (request: Received) => Reply, port = 0) {
+export async function loopback(service: (request: Received) => Reply) {
   const requests: Received[] = [];
   const planned: { method?: string; mishap: Mishap }[] = [];
 
@@ -45,7 +49,7 @@ export async function loopback(service: (request: Received) => Reply, port = 0) 
     const mishap = index < 0 ? service(request) : planned.splice(index, 1)[0]?.mishap;
     respond(response, typeof mishap === 'function' ? await mishap(request, () => service(request)) : mishap);
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const stop = () => void server.close().closeAllConnections();
   onTestFinished(stop);

@@ -12,7 +12,7 @@ export function openaiError(status: number, code: string, message: string): Repl
   return { status, body: { error: { message, type: code, param: null, code } } };
 }
 
-export function startOpenai(key?: string, port?: number) {
+export function startOpenai(key?: string) {
   return loopback(({ method, url, headers, body }) => {
     if (method !== 'POST' || url.pathname !== '/v1/chat/completions') return openaiError(404, 'not_found', 'Not found');
     if (key && headers.authorization !== `Bearer ${key}`) {
@@ -23,5 +23,5 @@ export function startOpenai(key?: string, port?: number) {
       return openaiError(400, 'invalid_json_schema', 'A strict schema requires every field and allows no other');
     }
     return completion(JSON.stringify(ANSWER));
-  }, port);
+  });
 }

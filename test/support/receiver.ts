@@ -1,7 +1,7 @@
 // A webhook receiver. One that honours keys follows the IETF Idempotency-Key draft.
 import { loopback } from './loopback.ts';
 
-export async function startReceiver({ honorsKeys = false, port = 0 } = {}) {
+export async function startReceiver({ honorsKeys = false } = {}) {
   const effects: { key: string; path: string; body: string }[] = [];
   const server = await loopback(({ url, headers, body }) => {
     const key = String(headers['idempotency-key']).match(/^"(.+)"$/)?.[1];
@@ -10,6 +10,6 @@ export async function startReceiver({ honorsKeys = false, port = 0 } = {}) {
     if (earlier && earlier.body !== body) return { status: 422, body: 'Idempotency-Key is already used' };
     if (!earlier) effects.push({ key, path: url.pathname, body });
     return { status: 200, body: `ticket-${effects.findLastIndex((effect) => effect.key === key) + 1}` };
-  }, port);
+  });
   return { ...server, url: `${server.origin}/hook`, effects };
 }

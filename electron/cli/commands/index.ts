@@ -85,6 +85,11 @@ function declareAgentCommands(program: Command): void {
       "\nExits with the command's own code, 5 if its outcome is unknown, or 127 if it could not start.",
     )
     .action(lazy(() => import('./once.ts'), 'once'));
+  program
+    .command('mcp')
+    .description('serve the context and the write to an MCP client, on stdin and stdout')
+    .addHelpText(...examples('claude mcp add nightdesk -- nightdesk mcp'))
+    .action(lazy(() => import('../mcp.ts'), 'mcp'));
 }
 
 function declareJobCommands(program: Command): void {
@@ -251,7 +256,32 @@ function declareScoreCommands(program: Command): void {
     .action(lazy(() => import('./import.ts'), 'importLog'));
 }
 
+function declareSecretCommands(program: Command): void {
+  const secrets = (): Promise<typeof import('./secret.ts')> => import('./secret.ts');
+  const secret = program.command('secret').description("set, list or remove secrets in the system's keychain");
+  secret
+    .command('set')
+    .description('store a secret, typed unseen or piped in')
+    .argument('<name>', 'such as ANTHROPIC_API_KEY')
+    .allowExcessArguments()
+    .option(...JSON_FLAG)
+    .addHelpText(...examples('nightdesk secret set ANTHROPIC_API_KEY', 'nightdesk secret set NTFY_URL < address.txt'))
+    .action(lazy(secrets, 'set'));
+  secret
+    .command('list')
+    .description('list the names of the secrets, and where each comes from')
+    .option(...JSON_FLAG)
+    .action(lazy(secrets, 'list'));
+  secret
+    .command('remove')
+    .description('remove a secret from the keychain')
+    .argument('<name>')
+    .option(...JSON_FLAG)
+    .action(lazy(secrets, 'remove'));
+}
+
 function declareUpkeepCommands(program: Command): void {
+  declareSecretCommands(program);
   const upkeep = (): Promise<typeof import('./upkeep.ts')> => import('./upkeep.ts');
   program
     .command('doctor')

@@ -1,0 +1,48 @@
+// A real GNOME Keyring on a session bus of its own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { onTestFinished, vi } from 'vitest';
+import { scratchFolder } from './folders.ts';
+
+/** A bus that starts no service by itself, so that there is a keychain only when the test has started one. */
+export async function startBus() {
+  const folder = scratchFolder();
+  const config = join(folder, 'bus.conf');
+  writeFileSync(
+    config,
+    `<busconfig><type>session</type><listen>unix:dir=${folder}</listen>
+     <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`,
+  );
+  const bus = spawn('dbus-daemon', [`--config-file=${config}`, '--nofork', '--print-address']);
+  onTestFinished(() => void bus.kill());
+  const [address] = await once(bus.stdout, 'data');
+  const folders = { HOME: folder, XDG_DATA_HOME: folder, XDG_RUNTIME_DIR: folder };
+  return { ...folders, DBUS_SESSION_BUS_ADDRESS: String(address).trim() };
+}
+
+export async function startKeyring() {
+  const env = await startBus();
+  const daemon = execa('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], {
+    env,
+    input: 'password',
+    reject: false,
+  });
+  onTestFinished(async () => {
+    daemon.kill('SIGKILL');
+    await daemon;
+  });
+  const send = (path: string, ...message: string[]) =>
+    execa('dbus-send', ['--print-reply', '--dest=org.freedesktop.secrets', path, ...message], { env });
+  const login = '/org/freedesktop/secrets/collection/login';
+  await vi.waitFor(
+    () => send(login, 'org.freedesktop.DBus.Properties.GetAll', 'string:org.freedesktop.Secret.Collection'),
+    30_000,
+  );
+  return {
+    env,
+    lock: () => send('/org/freedesktop/secrets', 'org.freedesktop.Secret.Service.Lock', `array:objpath:${login}`),
+  };
+}
