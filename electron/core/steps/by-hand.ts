@@ -9,16 +9,21 @@ import { endStepAlerts } from '../ledger/alerts.ts';
 import { findDecision } from '../ledger/decisions.ts';
 import { logEvent } from '../ledger/events.ts';
 import { marketOf } from '../market/calendars/index.ts';
+import { freeIfAbandoned } from '../process/claims.ts';
 import { effectiveAt } from '../score/outcome.ts';
 import { compensate, whyCalledOff } from './compensate.ts';
 import type { Destinations } from './destination.ts';
+import { doubtOrphanedCommands } from './once.ts';
 import { laneOf } from './plan.ts';
-import { findStep, type StepRow, stepsInLane, toStep } from './stored.ts';
+import { claimKeyOf, findStep, type StepRow, stepsInLane, toStep } from './stored.ts';
 import { expiryOf } from './terms.ts';
 
 export async function resolveStep(desk: Desk, key: string, as: 'done' | 'retry'): Promise<Step> {
   const destinations = await desk.adapters.destinations();
+  // With no scheduler running, nothing else will have noticed that a command's guard died.
+  await freeIfAbandoned(desk, claimKeyOf(key));
   return transact(desk, (tx) => {
+    doubtOrphanedCommands(tx);
     const step = findStep(tx, key);
     if (!step) throw new UserError(`There is no step "${key}". "nightdesk steps" lists their keys.`);
     if (step.status !== 'unknown' && step.status !== 'failed') {

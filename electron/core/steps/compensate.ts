@@ -1,6 +1,15 @@
 import type { Reader, Writer } from '../db/transaction.ts';
 import type { Destinations } from './destination.ts';
-import { endStep, type Intent, insertStep, intentOf, isOutstanding, type StepRow, stepsInLane } from './stored.ts';
+import {
+  alertAbout,
+  endStep,
+  type Intent,
+  insertStep,
+  intentOf,
+  isOutstanding,
+  type StepRow,
+  stepsInLane,
+} from './stored.ts';
 
 /** Why a session's actions are no longer wanted, if they are not. */
 export function whyCalledOff(db: Reader, steps: StepRow[]): string | null {
@@ -12,7 +21,7 @@ export function whyCalledOff(db: Reader, steps: StepRow[]): string | null {
     first.session_date,
   );
   if (voided) return voided.why;
-  const lost = steps.find(({ required, status }) => required && (status === 'failed' || status === 'expired'));
+  const lost = steps.find(isLost);
   return lost ? `The required action "${lost.name}" did not go through.` : null;
 }
 
@@ -37,12 +46,13 @@ function planUndo(tx: Writer, destinations: Destinations, step: StepRow, reason:
   const intent: Intent = { target, news: { ...news, type: 'undo', reason, undoes: step.key, receipt: step.receipt } };
   const { lane, job, session_date, name, kind } = step;
   const undo = insertStep(tx, { key: `${step.key}:undo`, lane, job, session_date, name, kind, role: 'undo', intent });
-  if (undo && !destinations[target.kind].canUndo?.(target)) {
-    endStep(
-      tx,
-      undo,
-      'skipped',
-      `"${name}" was sent and cannot be undone, as the job gives it no undo. Undo it yourself.`,
-    );
-  }
+  if (!undo || destinations[target.kind].canUndo?.(target)) return;
+  const message = `"${name}" was sent and cannot be undone, as the job gives it no undo. Undo it yourself.`;
+  endStep(tx, undo, 'skipped', message);
+  // Whoever voids a decision is there to be told. A required action fails in the night.
+  if (stepsInLane(tx, lane).some(isLost)) alertAbout(tx, undo, 'is left to you', message);
+}
+
+function isLost({ required, status }: StepRow): boolean {
+  return required === 1 && (status === 'failed' || status === 'expired');
 }

@@ -14,6 +14,7 @@ export function laneOf(job: string, date: string): string {
 export function planActions(tx: Writer, job: Job, decision: Decision): void {
   const { session_date } = decision;
   const lane = laneOf(job.id, session_date);
+  if (job.notify.length > 0) dropWarningNotices(tx, job.id, session_date);
   for (const target of job.actions) {
     const { calendar, market, closed_days, symbol } = job;
     const intent: Intent = {
@@ -81,7 +82,7 @@ export function dropWarningNotices(tx: Writer, job: string, date: string): void 
     job,
     date,
   );
-  for (const step of stale) endStep(tx, step, 'dropped', 'The session closed before it could be sent.');
+  for (const step of stale) endStep(tx, step, 'dropped', 'The session was settled before it could be sent.');
 }
 
 /** Clears the way for a night that was taken back to send its notices afresh. */

@@ -98,8 +98,12 @@ export function endStep(tx: Writer, step: StepRow, status: Ending, message: stri
     key,
   );
   logEvent(tx, { kind: `step_${status}`, job, session_date, message: `${key}: ${message}` });
-  if (!TROUBLE[status]) return;
-  const title = `${job ?? 'once'}: step "${step.name}" ${TROUBLE[status]}`;
+  if (TROUBLE[status]) alertAbout(tx, step, TROUBLE[status], message);
+}
+
+export function alertAbout(tx: Writer, step: StepRow, trouble: string, message: string): void {
+  const { key, job, session_date, role, name } = step;
+  const title = `${job ?? 'once'}: ${role === 'undo' ? 'the undo of' : 'step'} "${name}" ${trouble}`;
   raiseAlert(tx, { kind: 'step', job, session_date, step_key: key, about: String(tx.now), title, message });
 }
 
