@@ -15,7 +15,7 @@ const NO_KEY = 'no-key';
 const PLAIN_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
 
 /** Options that both SDKs take. */
-export interface ClientOptions {
+interface ClientOptions {
   apiKey: string;
   baseURL: string;
   maxRetries: 0;
@@ -24,7 +24,7 @@ export interface ClientOptions {
   fetch: typeof fetch;
 }
 
-export interface Rejection {
+interface Rejection {
   status: number;
   headers: Headers;
   said: string;
