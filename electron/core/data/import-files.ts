@@ -5,12 +5,14 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
 import { readText } from '../tables/file.ts';
 import { overflows, plainName, readTable } from '../tables/table.ts';
-import { jsonOf } from '../text.ts';
+import { excerpt, jsonOf } from '../text.ts';
 
 const MOST_MEGABYTES = 20;
 const MOST_FILES = 20_000;
 const MOST_ROWS = 100_000;
 const LOG_FILE = /\.(json|jsonl|ndjson|csv|tsv)$/i;
+/** It starts like JSON, or a line does, as below a comment or a code fence. */
+const LOOKS_LIKE_JSON = /^\s*[[{]|\n *\{\s*"\w/;
 const DATE_IN_NAME = /\d{4}-\d\d-\d\d/;
 
 export type Fields = Record<string, unknown>;
@@ -59,7 +61,7 @@ function logFilesIn(folder: string): string[] {
 
 function rowsOf(text: string, name: string, format: LogFormat): LogRow[] {
   if (!text.trim()) throw new UserError('It is empty.');
-  const rows = /^\s*[[{]/.test(text) ? jsonRows(text, name, format) : tableRows(text, name, format);
+  const rows = LOOKS_LIKE_JSON.test(text) ? jsonRows(text, name, format) : tableRows(text, name, format);
   const [only] = rows;
   return only && rows.length === 1 ? [{ filedUnder: DATE_IN_NAME.exec(name)?.[0], ...only }] : rows;
 }
@@ -71,7 +73,7 @@ function jsonRows(text: string, name: string, { names }: LogFormat): LogRow[] {
   } catch (cause) {
     const lines = text.split(/\r\n?|\n/);
     if (!lines.some((line) => line.startsWith('{') && jsonOf(line)) || text.trimStart().startsWith('[')) {
-      throw new UserError(`It is not valid JSON: ${messageOf(cause)}`, { cause });
+      throw new UserError(`It is not valid JSON: ${excerpt(messageOf(cause))}`, { cause });
     }
     return lines.flatMap((line, index) => (line.trim() ? [objectRow(jsonOf(line), `${name}:${index + 1}`)] : []));
   }
@@ -88,7 +90,7 @@ function jsonRows(text: string, name: string, { names }: LogFormat): LogRow[] {
 }
 
 function objectRow(item: unknown, where: string): LogRow {
-  return isObject(item) ? { where, fields: item } : { where, problem: 'It is not a JSON object.' };
+  return isObject(item) ? { where, fields: item } : { where, problem: 'It is not a valid JSON object.' };
 }
 
 export function isObject(value: unknown): value is Fields {

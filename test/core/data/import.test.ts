@@ -163,6 +163,7 @@ describe('a log that cannot be read is refused whole', () => {
     [[{ day: '2026-05-13', call: 'buy' }], {}, /Its fields are: day, call/],
     [ROWS, { fields: { verdict: 'call' } }, /"verdict" is not a field/],
     ['[{"decision": "buy"},', {}, /not valid JSON/],
+    [`// My log\n${JSON.stringify(ROWS, null, 2)}`, {}, /not valid JSON/],
     ['Dear diary', {}, /neither JSON nor a table/],
     ['', {}, /empty/],
     [ROWS, { path: '/no/such/log.json' }, /no such file/],
