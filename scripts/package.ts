@@ -25,6 +25,7 @@ if (onLinux) {
   const folder = join(release, 'nightdesk');
   rmSync(folder, { recursive: true, force: true });
   renameSync(join(release, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`), folder);
+  rmSync(join(folder, 'resources', 'default_app.asar'), { force: true });
   symlinkSync('resources/bin/nightdesk', join(folder, 'nightdesk'));
   run('tar', ['-czf', archive, '--owner=0', '--group=0', '--mode=go+rX', 'nightdesk'], { cwd: release });
   announce(`Built release/nightdesk and release/${archive}, on Electron ${electron.version}.`);

@@ -19,6 +19,7 @@ export const TEST_NEEDS: Needs = {
   'dbus-launch': 'dbus-x11',
   dunst: 'dunst',
   trayer: 'trayer',
+  xdotool: 'xdotool',
   faketime: 'faketime',
   'gnome-keyring-daemon': 'gnome-keyring',
   'systemd-analyze': 'systemd',
