@@ -1,11 +1,21 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { messageOf, UserError } from '../errors.ts';
+import { systemClock } from '../time/clock.ts';
+import { SECOND } from '../time/units.ts';
 
 const SERVICE = 'Nightdesk';
+/** A locked keychain asks for its password and waits, and at night nobody answers. */
+const UNLOCK_PATIENCE = 25 * SECOND;
 
 /** A computer with no keychain holds no secrets in one. */
-export function readKeychain(name: string): Promise<string | undefined> {
-  return withEntry(name, async (entry) => (await entry.getPassword()) ?? undefined).catch(() => undefined);
+export async function readKeychain(name: string): Promise<string | undefined> {
+  const over = new AbortController();
+  const value = await Promise.race([
+    withEntry(name, (entry) => entry.getPassword()).catch(() => null),
+    systemClock.sleep(UNLOCK_PATIENCE, over.signal),
+  ]);
+  over.abort();
+  return value ?? undefined;
 }
 
 export async function namesInKeychain(): Promise<string[]> {
