@@ -1,6 +1,6 @@
 import { join, sep } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 import { NOT_FOR_THE_WINDOW } from './shared/bridge.ts';
 import { desktopOperations } from './shared/desktop.ts';
 import { operations } from './shared/operations.ts';
@@ -10,6 +10,15 @@ const NOTICES = { fileName: 'licences.md' };
 const bridgeOperations = Object.keys({ ...operations, ...desktopOperations }).filter(
   (name) => !NOT_FOR_THE_WINDOW.some((barred) => barred === name),
 );
+
+/** Commander loads child_process for subcommands that are programs of their own. We have none, and it costs 5 ms. */
+const commanderWithoutChildProcess: Plugin = {
+  name: 'commander-without-child-process',
+  transform: {
+    filter: { id: /commander\/lib\/command\.js$/ },
+    handler: (code) => code.replace("import childProcess from 'node:child_process';", ''),
+  },
+};
 
 /** One CommonJS bundle in dist/NAME, with a chunk for each dynamic import. */
 function nodeBundle(name: string, entry: string): EnvironmentOptions {
@@ -45,7 +54,7 @@ function nodeBundle(name: string, entry: string): EnvironmentOptions {
 
 export default defineConfig({
   root: join(root, 'renderer'),
-  plugins: [react()],
+  plugins: [react(), commanderWithoutChildProcess],
   logLevel: 'warn',
   environments: {
     cli: nodeBundle('cli', 'nightdesk.ts'),

@@ -1,8 +1,12 @@
 // Results go to stdout; progress and errors go to stderr.
+import { writeSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
+import { codeOf } from '#core';
 import type { Reply } from '#shared/reply.ts';
 
 export const EXIT = { fault: 1, usage: 2, unknown: 5, unstartable: 127 } as const;
+
+const STDOUT = 1;
 
 const EXIT_OF_OUTCOME: Record<Reply['outcome'] | 'preview', number> = {
   written: 0,
@@ -15,8 +19,21 @@ const EXIT_OF_OUTCOME: Record<Reply['outcome'] | 'preview', number> = {
   not_open: 4,
 };
 
+/** Setting up `process.stdout` takes longer than a write does, so it gets only what the system will not take at once. */
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  const bytes = Buffer.from(`${text}\n`);
+  // A Windows console needs its text converted, which only `process.stdout` does.
+  const taken = process.platform === 'win32' ? 0 : writeAtOnce(bytes);
+  if (taken < bytes.length) process.stdout.write(bytes.subarray(taken));
+}
+
+function writeAtOnce(bytes: Buffer): number {
+  try {
+    return writeSync(STDOUT, bytes);
+  } catch (error) {
+    if (codeOf(error) === 'EAGAIN') return 0;
+    throw error;
+  }
 }
 
 export function printJson(value: unknown): void {

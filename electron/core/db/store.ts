@@ -113,13 +113,13 @@ function openForWriting(path: string): Database.Database {
 
 /** When two processes turn a new file to WAL together, SQLite refuses one of them without waiting. */
 function migrateAmongOthers(db: Database.Database): void {
-  const giveUpAt = performance.now() + 2 * SECOND;
+  const giveUpAt = process.uptime() + 2;
   for (;;) {
     try {
       migrate(db);
       return;
     } catch (error) {
-      if (!isBusy(error) || performance.now() > giveUpAt) throw error;
+      if (!isBusy(error) || process.uptime() > giveUpAt) throw error;
     }
   }
 }

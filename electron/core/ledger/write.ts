@@ -115,12 +115,14 @@ function record(tx: Writer, job: StoredJob, offered: OfferedDecision, author: Au
   };
 }
 
-const COMPARED = ['decision', 'reason', 'confidence', 'extra'] as const;
-
 function compared(reply: Reply, offered: OfferedDecision | undefined): Reply {
   const standing = reply.decision;
   if (!standing || !offered) return reply;
-  return { ...reply, differs: COMPARED.filter((field) => !isDeepStrictEqual(standing[field], offered[field])) };
+  const differs: string[] = (['decision', 'reason', 'confidence'] as const).filter(
+    (field) => standing[field] !== offered[field],
+  );
+  if ((standing.extra ?? offered.extra) && !isDeepStrictEqual(standing.extra, offered.extra)) differs.push('extra');
+  return { ...reply, differs };
 }
 
 function logged(tx: Writer, offer: Offer, reply: Reply): Reply {

@@ -1,14 +1,26 @@
-import { Temporal } from 'temporal-polyfill';
+import { tzOffset } from '@date-fns/tz';
+import { DAY, MINUTE, utcDate } from './units.ts';
 
 /** A time that a clock change skips moves forward by the gap; a repeated time means its first occurrence. */
 export function instantAt(date: string, time: string, zone: string): number {
-  return Temporal.PlainDateTime.from(`${date}T${time}`).toZonedDateTime(zone).epochMilliseconds;
+  const wall = Date.parse(`${date}T${time}Z`);
+  const before = offsetAt(wall - DAY, zone);
+  const after = offsetAt(wall - before, zone);
+  const onlyAfterTheChange = after !== before && offsetAt(wall - after, zone) === after;
+  return wall - (onlyAfterTheChange ? after : before);
 }
 
 export function dateAt(at: number, zone: string): string {
-  return new Temporal.ZonedDateTime(BigInt(Math.floor(at)) * 1_000_000n, zone).toPlainDate().toString();
+  return utcDate(at + offsetAt(at, zone));
 }
 
 export function hostZone(): string {
-  return Temporal.Now.timeZoneId();
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+function offsetAt(at: number, zone: string): number {
+  // Time zone data takes 10 ms to load, which a job in UTC need not pay.
+  const minutes = zone === 'UTC' ? 0 : tzOffset(zone, new Date(at));
+  if (Number.isNaN(minutes)) throw new RangeError(`There is no time zone "${zone}".`);
+  return Math.round(minutes * MINUTE);
 }
