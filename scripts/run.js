@@ -28,19 +28,23 @@ function findNode() {
   return node;
 }
 
-/**
- * @param {string} lockfile
- * @returns {Record<string, { version: string, optional?: boolean }>}
- */
+/** @typedef {{ version: string, optional?: boolean, os?: string[], cpu?: string[], libc?: string[] }} Locked */
+
+/** @type {(lockfile: string) => Record<string, Locked>} */
 function packagesIn(lockfile) {
   const path = join(root, lockfile);
   return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {};
 }
 
+/** An install under an old Node leaves out the optional binaries that ask for a newer one. @param {Locked} locked */
+function isNeededHere({ optional, os, cpu, libc }) {
+  return !optional || (os?.includes(process.platform) && cpu?.includes(process.arch) && !libc?.includes('musl'));
+}
+
 function installDependencies() {
   const installed = packagesIn('node_modules/.package-lock.json');
   const upToDate = Object.entries(packagesIn('package-lock.json')).every(
-    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+    ([path, locked]) => path === '' || !isNeededHere(locked) || installed[path]?.version === locked.version,
   );
   if (upToDate) return;
   announce('Installing the dependencies.');
