@@ -55,9 +55,12 @@ export function cancelClaim(tx: Writer, key: string): boolean {
 
 /** A transaction that happens only while the claim is still ours. Null if we have been superseded. */
 export function asOwner<Result>(desk: Desk, claim: Claim, work: (tx: Writer) => Result): Promise<Result | null> {
-  return transact(desk, (tx) => (findClaim(tx, claim.key)?.token === claim.token ? work(tx) : null), {
-    patienceMs: OWNER_PATIENCE,
-  });
+  return transact(desk, (tx) => (isOurs(tx, desk, claim) ? work(tx) : null), { patienceMs: OWNER_PATIENCE });
+}
+
+function isOurs(db: Reader, desk: Desk, claim: Claim): boolean {
+  const held = findClaim(db, claim.key);
+  return held?.token === claim.token && held.owner_pid === desk.system.pid;
 }
 
 /** Keeps the claim alive during `work`, whose signal aborts with 'superseded', 'cancelled' or 'shutdown'. */
@@ -71,10 +74,11 @@ export async function whileHolding<Result>(
   const finished = new AbortController();
   const beat = (tx: Writer): void => {
     const held = tx.get<HeldClaim>(
-      'UPDATE claims SET beat_at = ?, beats = beats + 1 WHERE key = ? AND token = ? RETURNING *',
+      'UPDATE claims SET beat_at = ?, beats = beats + 1 WHERE key = ? AND token = ? AND owner_pid = ? RETURNING *',
       tx.now,
       claim.key,
       claim.token,
+      desk.system.pid,
     );
     if (!held) lost.abort('superseded');
     else if (held.cancelled) lost.abort('cancelled');
@@ -102,8 +106,15 @@ export function looksAbandoned(desk: Desk, held: HeldClaim, now: number): boolea
 export async function freeIfAbandoned(desk: Desk, key: string): Promise<void> {
   const held = read(desk, (db) => findClaim(db, key));
   if (!held || !looksAbandoned(desk, held, desk.clock.now()) || !(await staysSilent(desk, held))) return;
+  if (!(await transact(desk, (tx) => seize(tx, desk, held)))) return;
   await desk.system.stopTree(held.token);
   await transact(desk, (tx) => releaseClaim(tx, held));
+}
+
+/** Shuts the owner out first, or it might wake and start a program just after we had looked for them. */
+function seize(tx: Writer, desk: Desk, held: HeldClaim): boolean {
+  const sql = 'UPDATE claims SET owner_pid = ? WHERE key = ? AND token = ? AND beats = ?';
+  return tx.run(sql, desk.system.pid, held.key, held.token, held.beats).changes > 0;
 }
 
 /**
