@@ -4,6 +4,7 @@ import { logEvent } from '../ledger/events.ts';
 import { CLOCK_JUMP, clockWasPutRight, missIsMistaken, SELECT_SESSIONS, type SessionRow } from '../ledger/sessions.ts';
 import { forgetNotices } from '../steps/plan.ts';
 import { DAY, MINUTE, utcDate } from '../time/units.ts';
+import { wellBefore } from './windows.ts';
 
 /** The furthest that the clock has been seen to go. Setting it back does not lower this. */
 export function latestActivity(db: Reader): number | undefined {
@@ -47,6 +48,8 @@ function takeBackTheFuture(tx: Writer): void {
   }
   tx.run("DELETE FROM sessions WHERE stage = 'planned' AND session_date > ?", tomorrow);
   tx.run("DELETE FROM sessions WHERE stage = 'planned' AND job IN (SELECT id FROM jobs WHERE state = 'archived')");
-  tx.run('UPDATE jobs SET planned_through = min(planned_through, ?), added_at = min(added_at, ?)', tomorrow, tx.now);
+  tx.run('UPDATE jobs SET planned_through = min(planned_through, ?)', tomorrow);
+  // A job that was added under the wrong clock has no row even for tonight, so it starts afresh.
+  tx.run('UPDATE jobs SET planned_through = ?, added_at = ? WHERE added_at > ?', wellBefore(tx.now), tx.now, tx.now);
   tx.run('DELETE FROM activity WHERE since > ?', tx.now);
 }

@@ -118,6 +118,15 @@ describe('clocks', () => {
     expect(await night.call('status.get')).toMatchObject({ alert_count: 0 });
   });
 
+  test('a job that was added during that jump has its session tonight', async () => {
+    const night = await nightWithJob();
+    night.setClock('2035-03-01 12:00');
+    await night.addJob({ id: 'newer' });
+    night.setClock('13:00');
+    await night.runUntil('2026-06-02 12:00');
+    expect(await night.call('decision.list', { job: 'newer' })).toMatchObject([{ session_date: DATE }]);
+  });
+
   test('a write alone mends that jump too', async () => {
     const night = await nightWithJob(EXTERNAL);
     await night.tick('2035-03-01 12:00');
