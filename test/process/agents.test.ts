@@ -128,6 +128,28 @@ test('an agent that writes for itself leaves the live record untouched in a prev
   expect(await kinds()).toEqual(['job_added', 'run_started', 'written']);
 });
 
+test("an agent's guarded order is not placed in a preview, and is placed in a run", async () => {
+  const once = [
+    BIN,
+    'once',
+    '--run',
+    'tonight',
+    '--step',
+    'order',
+    '--',
+    process.execPath,
+    '-e',
+    "fs.appendFileSync('orders', '.')",
+  ];
+  const { json, file } = await withAgent([
+    `child_process.execFileSync(process.execPath, ${JSON.stringify(once)}); ${ANSWER}`,
+  ]);
+  expect((await json(['run', '--preview'])).outcome).toBe('preview');
+  expect(file('orders')).toBe('');
+  await json(['run']);
+  expect(file('orders')).toBe('.');
+});
+
 test("an outside scheduler's command gets the claim too", async () => {
   const { json, addJob } = nightdeskIn();
   await addJob({ ...liveWindow().times, agent: { kind: 'external' } });

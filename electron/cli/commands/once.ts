@@ -9,7 +9,7 @@ export async function once(argv: string[], options: { run: string; step: string;
   );
   if ('message' in result) {
     note(result.message);
-    process.exitCode = result.outcome === 'unknown' ? EXIT.unknown : EXIT.unstartable;
+    process.exitCode = { unknown: EXIT.unknown, unstarted: EXIT.unstartable, rehearsed: 0 }[result.outcome];
     return;
   }
   if (result.outcome === 'repeated') note(`${result.key} has already run, so this is its first result.`);

@@ -16,20 +16,20 @@ import type { Window } from '../schedule/windows.ts';
 import { stands } from '../score/outcome.ts';
 import { decodeText } from '../text.ts';
 import { assembleContext, HISTORY_LENGTH, type Past } from './assemble.ts';
+import { frozenContext } from './frozen.ts';
 
 const MAX_CONTEXT_FILE_BYTES = 1024 * 1024;
 
 /** The context of the current session, or of the first one to come. Changes nothing. */
 export async function readContext(desk: Desk, id: string | undefined): Promise<Context> {
+  const frozen = read(desk, frozenContext);
+  if (frozen) return frozen;
   const found = read(desk, (db) => {
-    const frozen = db.get<{ context: string }>('SELECT context FROM frozen_context');
-    if (frozen) return { frozen: JSON.parse(frozen.context) as Context };
     const job = findJob(db, id);
     const session = currentSession(db, job) ?? comingSessions(db, job, 1)[0];
     if (!session) throw new UserError(`Job "${job.id}" was removed before its first session.`);
     return { job: job.spec, session, status: statusOf(db, job, session) };
   });
-  if (found.frozen) return found.frozen;
   const { context, failure } = await gatherContext(desk, found.job, found.session, found.status);
   if (failure?.kind === 'blocked') throw new UserError(failure.message);
   return context;

@@ -1,6 +1,7 @@
 // The same guard for any command: it runs once for (run, step), whatever its arguments are on a retry.
 import { isDeepStrictEqual } from 'node:util';
-import { transact, type Writer } from '../db/transaction.ts';
+import { frozenContext } from '../context/frozen.ts';
+import { read, transact, type Writer } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
 import { UserError } from '../errors.ts';
 import { endStepAlerts } from '../ledger/alerts.ts';
@@ -32,7 +33,7 @@ export interface OnceRequest {
 
 export type OnceResult =
   | { outcome: 'ran' | 'repeated'; key: string; exitCode: number; stdout: Buffer }
-  | { outcome: 'unknown' | 'unstarted'; key: string; message: string };
+  | { outcome: 'unknown' | 'unstarted' | 'rehearsed'; key: string; message: string };
 
 interface Command {
   argv: string[];
@@ -46,6 +47,9 @@ export async function runOnce(desk: Desk, request: OnceRequest): Promise<OnceRes
     throw new UserError(`--run and --step must each be 1 to ${MAX_NAME_LENGTH} characters.`);
   }
   const key = `once/${names.map(encodeURIComponent).join('/')}`;
+  if (read(desk, frozenContext)) {
+    return { outcome: 'rehearsed', key, message: `This is a preview or a replay, so ${key} was not run.` };
+  }
   const command = { argv: request.argv.map(desk.secrets.redact), cwd: process.cwd() };
 
   for (let waited = false; ; waited = true) {
