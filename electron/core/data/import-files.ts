@@ -4,12 +4,13 @@ import { basename, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
 import { readText } from '../tables/file.ts';
-import { overflows, plainName, readTable } from '../tables/table.ts';
+import { overflows, plainName, readTable, withPlainNewlines } from '../tables/table.ts';
 import { excerpt, jsonOf } from '../text.ts';
 
 const MOST_MEGABYTES = 20;
 const MOST_FILES = 20_000;
 const MOST_ROWS = 100_000;
+const TOO_MANY_ROWS = `It has over ${MOST_ROWS} rows, which is the limit. Split it.`;
 const LOG_FILE = /\.(json|jsonl|ndjson|csv|tsv)$/i;
 /** It starts like JSON, or a line does, as below a comment or a code fence. */
 const LOOKS_LIKE_JSON = /^\s*[[{]|\n *\{\s*"\w/;
@@ -43,8 +44,7 @@ export async function readLog(path: string, format: LogFormat): Promise<LogRow[]
       if (!isFolder) throw new UserError(`Cannot import ${path}. ${cause.message}`, { cause });
       rows.push({ where: name, problem: cause.message });
     }
-    if (rows.length > MOST_ROWS)
-      throw new UserError(`${path} has over ${MOST_ROWS} rows, which is the limit. Split it.`);
+    if (rows.length > MOST_ROWS) throw new UserError(`Cannot import ${path}. ${TOO_MANY_ROWS}`);
     await nextTurn();
   }
   return rows;
@@ -71,26 +71,43 @@ function jsonRows(text: string, name: string, { names }: LogFormat): LogRow[] {
   try {
     whole = JSON.parse(text);
   } catch (cause) {
-    const lines = text.split(/\r\n?|\n/);
-    if (!lines.some((line) => line.startsWith('{') && jsonOf(line)) || text.trimStart().startsWith('[')) {
+    const lines = withPlainNewlines(text).split('\n');
+    if (text.trimStart().startsWith('[') || !lines.some((line) => line.startsWith('{') && jsonOf(line))) {
       throw new UserError(`It is not valid JSON: ${excerpt(messageOf(cause))}`, { cause });
     }
     return lines.flatMap((line, index) => (line.trim() ? [objectRow(jsonOf(line), `${name}:${index + 1}`)] : []));
   }
-  const members = Object.entries(whole as Fields);
-  if (members.length > 0 && members.every(([key]) => DATE_IN_NAME.test(key))) {
-    return members.map(([key, item]) => ({ ...objectRow(item, `${name}, ${key}`), filedUnder: key }));
+  return Array.isArray(whole) ? listRows(whole, name) : rowsWithin(whole as Fields, name, names);
+}
+
+/** An object is keyed by date, wraps a list of decisions, or is a decision itself. */
+function rowsWithin(object: Fields, name: string, names: Set<string>): LogRow[] {
+  const keys = Object.keys(object);
+  if (keys.length > MOST_ROWS) throw new UserError(TOO_MANY_ROWS);
+  if (keys.length > 0 && keys.every((key) => DATE_IN_NAME.test(key))) {
+    return keys.map((key) => ({ ...objectRow(object[key], `${name}, ${key}`), filedUnder: key }));
   }
-  const isRow = (item: unknown): boolean =>
-    isObject(item) && Object.keys(item).some((key) => names.has(plainName(key)));
-  const wrapped = members.map(([, value]) => value).find((value) => Array.isArray(value) && value.some(isRow));
-  const isDecision = members.filter(([key]) => names.has(plainName(key))).length >= 3;
-  const items = Array.isArray(whole) ? whole : !isDecision && (wrapped as unknown[] | undefined);
-  return items ? items.map((item, index) => objectRow(item, `${name}, item ${index + 1}`)) : [objectRow(whole, name)];
+  const knownIn = (item: unknown): number =>
+    isObject(item) ? Object.keys(item).filter((key) => names.has(plainName(key))).length : 0;
+  const list = Object.values(object).find(
+    (value) => Array.isArray(value) && knownIn(value[0]) >= knownIn(object) && isObject(value[0]),
+  );
+  return list ? listRows(list as unknown[], name) : [objectRow(object, name)];
+}
+
+function listRows(items: unknown[], name: string): LogRow[] {
+  if (items.length > MOST_ROWS) throw new UserError(TOO_MANY_ROWS);
+  return items.map((item, index) => objectRow(item, `${name}, item ${index + 1}`));
 }
 
 function objectRow(item: unknown, where: string): LogRow {
-  return isObject(item) ? { where, fields: item } : { where, problem: 'It is not a valid JSON object.' };
+  if (!isObject(item)) return { where, problem: 'It is not a valid JSON object.' };
+  try {
+    JSON.stringify(item);
+    return { where, fields: item };
+  } catch {
+    return { where, problem: 'It nests too deeply to be stored.' };
+  }
 }
 
 export function isObject(value: unknown): value is Fields {

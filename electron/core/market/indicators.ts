@@ -3,19 +3,19 @@ import type { Bar, MarketView } from '#shared/context.ts';
 
 /** The longest average. */
 export const INDICATOR_SPAN = 200;
-/** A bar further back than this weighs less than 1e-19 in any indicator, which no double can show. */
-export const INDICATOR_MEMORY = 600;
+/** A bar further back than this weighs less than 1e-12 in any indicator, far below the digits shown. */
+export const INDICATOR_MEMORY = 400;
 
 /** The indicators of the first `count` bars, for one rising count after another. Null where that is too few. */
 export function indicatorsOver(bars: Bar[]): (count: number) => MarketView['indicators'] {
-  const averages = [20, 50, INDICATOR_SPAN].map((length) => new SMA(length));
+  const [short, medium, long] = [new SMA(20), new SMA(50), new SMA(INDICATOR_SPAN)];
   const [ema, rsi, atr] = [new EMA(20), new RSI(14), new ATR(14)];
   const macd = new MACD(new EMA(12), new EMA(26), new EMA(9));
   let fed = 0;
 
   return (count) => {
     const unfed = (memory: number): Bar[] => bars.slice(Math.max(fed, count - memory), count);
-    for (const average of averages) average.updates(unfed(average.interval).map(({ close }) => close));
+    for (const average of [short, medium, long]) for (const { close } of unfed(average.interval)) average.add(close);
     for (const bar of unfed(INDICATOR_MEMORY)) {
       ema.add(bar.close);
       rsi.add(bar.close);
@@ -24,7 +24,9 @@ export function indicatorsOver(bars: Bar[]): (count: number) => MarketView['indi
     }
     fed = count;
     return {
-      ...Object.fromEntries(averages.map((average) => [`sma_${average.interval}`, rounded(average.getResult())])),
+      sma_20: rounded(short.getResult()),
+      sma_50: rounded(medium.getResult()),
+      sma_200: rounded(long.getResult()),
       ema_20: rounded(ema.getResult()),
       rsi_14: rounded(rsi.getResult()),
       atr_14: rounded(atr.getResult()),
@@ -36,5 +38,5 @@ export function indicatorsOver(bars: Bar[]): (count: number) => MarketView['indi
 
 /** More digits would only cost tokens. */
 function rounded(value: number | null): number | null {
-  return value === null ? null : Number(value.toPrecision(10));
+  return value === null ? null : Number(value.toPrecision(8));
 }

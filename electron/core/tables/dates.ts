@@ -14,10 +14,11 @@ export interface Stamp {
 }
 
 /** Valid in any year, so taken as it stands. */
-const ISO_DATE = /^\d{4}-(?!02-29|02-3|0[469]-31|11-31)(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])$/;
+const ISO_DATE = /^(?:19|20)\d\d-(?!02-29|02-3|0[469]-31|11-31)(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])$/;
 const TIME = /(?:T|,? )(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([AP]M)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$/i;
 const YEAR_FIRST = /^(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?$|^((?:19|20)\d\d)(\d\d)(\d\d)$/;
 const YEAR_UNCLEAR = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d\d)$/;
+const STARTS_UNCLEAR = /^\s*\d{1,2}[-/.]\d/;
 const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
 const MONTH_NAMED = /^(?:(\d{1,2})\.?[- ]?([a-zä]{3,9})\.?|([a-z]{3,9})\.? (\d{1,2})),?[- ]?(\d{4}|(?<=\D)\d\d)$/i;
 const MONTHS = [
@@ -55,7 +56,7 @@ export function readStamp(cell: string, order: DateOrder): Stamp | null {
 export function settleDateOrder(cells: string[]): DateOrder {
   let unclear: string | undefined;
   for (const cell of cells) {
-    if (!/^\s*\d{1,2}[-/.]\d/.test(cell)) continue;
+    if (!STARTS_UNCLEAR.test(cell)) continue;
     const [dayFirst, monthFirst] = [readStamp(cell, 'dmy'), readStamp(cell, 'mdy')];
     if (!dayFirst !== !monthFirst) return dayFirst ? 'dmy' : 'mdy';
     if (dayFirst?.date !== monthFirst?.date) unclear ??= cell;
@@ -80,7 +81,7 @@ function readDate(text: string, order: DateOrder): string | null {
 function dateOf(year = '', month = '', day = ''): string | null {
   const century = year.length > 2 ? '' : Number(year) < PIVOT_YEAR ? '20' : '19';
   const date = `${century}${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  return date.length === 10 && new Date(date).getUTCDate() === Number(day) ? date : null;
+  return /^(1[89]|2\d)\d\d-/.test(date) && new Date(date).getUTCDate() === Number(day) ? date : null;
 }
 
 function withTime(date: string, [, hour, minute, second = '00', half, zone]: RegExpExecArray): Stamp | null {

@@ -1,5 +1,6 @@
 export type DecimalMark = '.' | ',';
 
+const LONGEST_NUMBER = 100;
 const PLAIN = /^\d+(?:\.\d+)?$/;
 const CURRENCY = /^[$€£¥₹]\s*|\s*[$€£¥₹円]$/;
 // Groups of two are the Indian way: 12,34,567.
@@ -12,6 +13,7 @@ const NO_VALUE = /^(|-+|—|null|nan|none|#?n\/?a)$/i;
 
 /** Reads `$1,234.50`, `1.234,5`, `1 234,5`, `1.2e3` and `68.75M`. Null for anything else. */
 export function readNumber(cell: string, decimal: DecimalMark): number | null {
+  if (cell.length > LONGEST_NUMBER) return null;
   if (decimal === '.' && PLAIN.test(cell)) return Number(cell);
   const match = GRAMMAR[decimal].exec(cell.normalize('NFKC').trim().replace(CURRENCY, ''));
   if (!match) return null;

@@ -14,17 +14,20 @@ export interface Table {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
+const MOST_LINES = 100_000;
 const MOST_TITLE_ROWS = 50;
+const HEAD_LENGTH = 20_000;
 
 /**
  * Splits delimited text. `likeness` rates a row as the start of the table: the best row under any delimiter settles
  * both, so neither title rows nor decimal commas mislead. Null when no row rates above 0.
  */
 export function readTable(text: string, likeness: (cells: string[]) => number): Table | null {
-  const lines = text.replace(/\r\n?/g, '\n');
+  const lines = withPlainNewlines(text);
   let best = { rating: 0, delimiter: '', line: 0 };
-  for (const delimiter of DELIMITERS) {
-    for (const { line, cells } of split(lines.slice(0, 20_000), delimiter, MOST_TITLE_ROWS).rows) {
+  const head = lines.slice(0, HEAD_LENGTH);
+  for (const delimiter of DELIMITERS.filter((each) => head.includes(each))) {
+    for (const { line, cells } of split(head, delimiter, MOST_TITLE_ROWS).rows) {
       const rating = cells.length > 1 ? likeness(cells) : 0;
       if (rating > best.rating) best = { rating, delimiter, line };
     }
@@ -36,13 +39,23 @@ export function readTable(text: string, likeness: (cells: string[]) => number): 
   return { delimiter: best.delimiter, rows: rows.slice(rows.findIndex(({ line }) => line === best.line)) };
 }
 
+/** Refuses text of so many lines that reading it would hold everything else up. */
+export function withPlainNewlines(text: string): string {
+  const plain = text.replace(/\r\n?/g, '\n');
+  for (let lines = 0, at = plain.indexOf('\n'); at >= 0; at = plain.indexOf('\n', at + 1)) {
+    if (++lines > MOST_LINES) throw new UserError(`It has over ${MOST_LINES} lines, which is the limit.`);
+  }
+  return plain;
+}
+
 function split(text: string, delimiter: string, preview?: number): { rows: Row[]; badQuoteAt?: number } {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview });
   const quoted = text.includes('"');
+  const misquoted = errors[0] && data[errors[0].row ?? 0];
   const rows: Row[] = [];
   let line = 1;
   for (const cells of data) {
-    if (cells === data[errors[0]?.row ?? -1]) return { rows, badQuoteAt: line };
+    if (cells === misquoted) return { rows, badQuoteAt: line };
     if (cells.some(isFilled)) rows.push({ line, cells });
     line += quoted ? cells.join('').split('\n').length : 1;
   }
@@ -63,7 +76,7 @@ export function plainName(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/\(.*\)|[^a-z\u00c0-\uffff]/g, '');
+    .replace(/\([^()]*\)|[^a-z\u00c0-\uffff]/g, '');
 }
 
 /** A cell as a message shows it. */

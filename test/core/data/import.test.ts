@@ -29,7 +29,7 @@ async function importer(job: object = {}, options: object = {}) {
 
 test.each<[string, string | object, object?]>([
   ['a JSON list', ROWS],
-  ['a list inside an object', { version: 1, decisions: ROWS }],
+  ['a list inside an object', { symbol: 'SPY', model: 'mine', date: '2026-05-20', decisions: ROWS }],
   ['an object by date', Object.fromEntries(ROWS.map(({ session_date, ...rest }) => [session_date, rest]))],
   ['JSON Lines', `\ufeff${ROWS.map((each) => JSON.stringify(each)).join('\r\n\r\n')}`],
   [
@@ -136,6 +136,17 @@ test.each([
   });
 });
 
+test('a row nested beyond reason is left out', async () => {
+  const log = JSON.stringify([row({ deep: 'HERE' }), ROWS[1]]).replace(
+    '"HERE"',
+    '['.repeat(50_000) + ']'.repeat(50_000),
+  );
+  expect(await (await importer()).take(log)).toMatchObject({
+    imported: 1,
+    left_out: [{ why: expect.stringMatching(/nest/) }],
+  });
+});
+
 test('further fields are kept, without secrets', async () => {
   const { take, stored } = await importer({}, { env: { MY_API_KEY: 'planted-secret-value' } });
   await take([row({ stop_loss: 95, note: 'planted-secret-value', model: 'planted-secret-value' })]);
@@ -171,7 +182,8 @@ describe('a log that cannot be read is refused whole', () => {
     await expect((await importer()).take(log, request)).rejects.toThrow(message);
   });
 
-  test('as is one over the limit', async () => {
+  test('as is one over a limit', async () => {
+    await expect((await importer()).take(Array(100_001).fill(0))).rejects.toThrow(/over 100000 rows/);
     const path = fileWith('');
     truncateSync(path, 21 * 1024 * 1024);
     await expect((await importer()).call('data.import', { path })).rejects.toThrow(/limit is 20 MB/);

@@ -126,6 +126,7 @@ test.each([
   ],
   ['several instruments', 'Price,Close,Close,High,High,Low,Low,Open,Open', /more than one open column/],
   ['a web page', '<!DOCTYPE html><html>Are you a robot?</html>', /begins "<!DOCTYPE.*no table/],
+  ['too many lines', HEADER + '\n'.repeat(100_001), /over 100000 lines/],
   ['a header alone', HEADER, /no rows/],
   ['an empty file', '\n', /empty/],
 ])('refuses %s', (_, text, message) => {
