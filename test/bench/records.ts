@@ -1,0 +1,114 @@
+// Fresh records to measure on, written by the engine's own write service and reconciler.
+import { cpSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { call, type Desk, openDesk } from '#core';
+import { transact, UNFLUSHED, type Writer } from '#core/db/transaction.ts';
+import { acknowledgeAlerts } from '#core/ledger/alerts.ts';
+import { readOffer } from '#core/ledger/offer.ts';
+import { offerDecision } from '#core/ledger/write.ts';
+import { advance } from '#core/schedule/advance.ts';
+import { settle } from '#core/schedule/settle.ts';
+import { windowsFrom } from '#core/schedule/windows.ts';
+import { systemClock } from '#core/time/clock.ts';
+import { DAY, HOUR, MINUTE, utcDate } from '#core/time/units.ts';
+import { newFolder } from './measure.ts';
+
+export const SEED = Number(process.env.SEED ?? Date.now() % 1e6);
+const WORDS = ['trend', 'above', 'below', 'average', 'volume', 'momentum', 'range', 'support', 'the', 'is', 'fading'];
+
+const decisions = await fc.sample(
+  fc.record({
+    decision: fc.constantFrom('buy', 'sell', 'hold'),
+    reason: fc
+      .array(fc.constantFrom(...WORDS), { minLength: 10, maxLength: 40, size: 'max' })
+      .map((words) => words.join(' ')),
+    confidence: fc.integer({ min: 40, max: 90 }).map((percent) => percent / 100),
+  }),
+  { seed: SEED, numRuns: 997 },
+);
+export const decisionFor = (session_date: string, index: number) => ({
+  session_date,
+  ...decisions[index % decisions.length],
+});
+
+export function deskAt(start: number, home = newFolder()) {
+  const time = { now: start };
+  return { time, desk: openDesk({ home, source: 'cli', clock: { now: () => time.now, sleep: systemClock.sleep } }) };
+}
+
+const ZONES = ['America/New_York', 'Europe/London', 'Asia/Tokyo', 'Europe/Berlin', 'America/Los_Angeles'];
+
+export async function addJobs(desk: Desk, count: number, changes: object = {}, prefix = '') {
+  const ids = Array.from({ length: count }, (_, index) => `${prefix}job-${index}`);
+  for (const [index, id] of ids.entries()) {
+    const spec = {
+      id,
+      symbol: `S${index}`,
+      calendar: 'XNYS',
+      timezone: ZONES[index % ZONES.length],
+      prices: { kind: 'sample' },
+      agent: { kind: 'external' },
+    };
+    await call(desk, 'job.add', { spec: { ...spec, ...changes } });
+  }
+  return ids;
+}
+
+/** The times of a daily job whose window is open now, for hours to come. */
+export function openNow() {
+  const opens = Date.now() - HOUR;
+  const time = (at: number) => new Date(at).toISOString().slice(11, 16);
+  return {
+    date: utcDate(opens),
+    times: { calendar: 'daily', timezone: 'UTC', run_at: time(opens), deadline: time(opens + 12 * HOUR) },
+  };
+}
+
+/** One night in 50 is missed. Each of the others is written once and repeated `repeats` times. */
+export async function recordOf(jobs: number, days: number, repeats: number) {
+  const end = Date.now();
+  const { desk, time } = deskAt(end - days * DAY);
+  const ids = await addJobs(desk, jobs);
+  const windows = await Promise.all(
+    ids.map(async (job) => windowsFrom((await call(desk, 'job.get', { job })).job, time.now)),
+  );
+  const coming = windows.map((each) => each.next().value);
+  let index = 0;
+  const playNight = (tx: Writer, job: number) => {
+    const window = coming[job];
+    if (!window || window.opens_at > Math.min(time.now, end - HOUR)) return;
+    coming[job] = windows[job]?.next().value;
+    if (++index % 50 === 7) return;
+    const night = { ...tx, now: window.opens_at + MINUTE };
+    const stored = advance(night, ids[job]);
+    const offer = readOffer(decisionFor(window.session_date, index), undefined, desk.secrets);
+    for (let write = 0; write <= repeats; write++) offerDecision(night, stored, offer, { model: 'bench' });
+  };
+  while (time.now < end + DAY) {
+    time.now += DAY;
+    await transact(desk, (tx) => ids.forEach((_, job) => void playNight(tx, job)), UNFLUSHED);
+  }
+  time.now = end;
+  await transact(desk, (tx) => {
+    settle(tx);
+    acknowledgeAlerts(tx);
+  });
+  await call(desk, 'job.add', {
+    spec: { id: 'live', symbol: 'LIVE', prices: { kind: 'sample' }, agent: { kind: 'external' }, ...openNow().times },
+  });
+  desk.close();
+  return desk.home;
+}
+
+export function copyOf(home: string) {
+  const copy = newFolder();
+  cpSync(home, copy, { recursive: true });
+  return copy;
+}
+
+export interface Records {
+  /** One job beside the live one, with a month of nights. */
+  small: string;
+  /** 50 jobs, ten years, a million events. */
+  large: string;
+}
