@@ -3,8 +3,8 @@ import type { Check } from '#shared/dashboard.ts';
 import type { Job } from '#shared/job.ts';
 import { secretsNamedBy } from '#shared/secrets.ts';
 import { gatherContext } from './context/live.ts';
-import { findDamage } from './db/damage.ts';
 import { read } from './db/transaction.ts';
+import { findDamage } from './db/whole-file.ts';
 import type { Desk } from './desk.ts';
 import { messageOf } from './errors.ts';
 import { fromEachJob, jobIds } from './jobs/stored.ts';
@@ -23,7 +23,12 @@ export async function checkEverything(desk: Desk): Promise<Check[]> {
   const database = check(null, 'database', await databaseFinding(desk));
   if (!database.ok) return [database];
   const jobs = read(desk, (db) => fromEachJob(db, (job) => (job.state === 'archived' ? [] : [job.spec])));
-  const ofJobs = await Promise.all(jobs.map((job) => checkJob(desk, job)));
+  const ofJobs: Check[][] = [];
+  for (const job of jobs) {
+    // One at a time, so as neither to hold up the scheduler nor to trip a price source's rate limit.
+    await new Promise(setImmediate);
+    ofJobs.push(await checkJob(desk, job));
+  }
   return [
     database,
     check(null, 'scheduler', schedulerFinding(desk)),
@@ -74,7 +79,10 @@ function schedulerFinding(desk: Desk): Finding {
 
 async function secretFinding(desk: Desk, name: string): Promise<Finding> {
   if (await desk.secrets.find(name)) return { message: `${name} is set.` };
-  return { message: `${name} is not set.`, fix: `Run "nightdesk secret set ${name}", or put it in the environment.` };
+  return {
+    message: `${name} is not set, or the keychain is locked.`,
+    fix: `Run "nightdesk secret set ${name}", or put it in the environment.`,
+  };
 }
 
 async function contextFinding(desk: Desk, job: Job): Promise<Finding> {

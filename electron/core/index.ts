@@ -1,7 +1,7 @@
 // All that a host may use. Most things go through `call`; the rest is here because it streams, waits or must start fast.
 export { readContext } from './context/live.ts';
 export { tableAsText } from './data/export.ts';
-export { pagesOf, type Rows } from './data/tables.ts';
+export { pagesOf, type Rows, rowsOf } from './data/tables.ts';
 export { watchChanges } from './db/changes.ts';
 export { playDemo } from './demo/play.ts';
 export { type Desk, openDesk, stoppedBy } from './desk.ts';

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { pagesOf, parseInput, type Rows, tableAsText } from '#core';
+import { pagesOf, parseInput, type Rows, rowsOf, tableAsText } from '#core';
 import type { Table } from '#shared/operations.ts';
 import { withDesk } from '../desk.ts';
 import { type Cell, localTime, table } from '../format.ts';
@@ -52,25 +52,20 @@ interface Options {
 
 export function list({ json, csv, ...filter }: Options, command: Command): Promise<void> {
   const name = command.name() as Table;
+  const range = parseInput('session.list', filter);
   return withDesk(async (desk) => {
-    const pages = pagesOf(desk, name, parseInput('session.list', filter));
-    if (json || csv) await pipeline(tableAsText(pages, name, csv ? 'csv' : 'json'), process.stdout, { end: false });
-    else printLatest(name, pages);
+    if (!json && !csv) return printLatest(name, rowsOf(desk, name, range, ROWS_FOR_PEOPLE + 1));
+    await pipeline(tableAsText(pagesOf(desk, name, range), name, csv ? 'csv' : 'json'), process.stdout, { end: false });
   });
 }
 
-function printLatest<Name extends Table>(name: Name, pages: Iterable<Rows[Name][]>): void {
-  let total = 0;
-  let latest: Rows[Name][] = [];
-  for (const page of pages) {
-    total += page.length;
-    latest = [...latest, ...page.slice(-ROWS_FOR_PEOPLE)].slice(-ROWS_FOR_PEOPLE);
-  }
+function printLatest<Name extends Table>(name: Name, latest: Rows[Name][]): void {
   const cells = Object.values(COLUMNS[name]);
-  const rows = latest.map((row) => cells.map((cell) => cell(row)));
-  print(total > 0 ? table(Object.keys(COLUMNS[name]), rows).join('\n') : `There are no ${name} to list.`);
-  if (total > latest.length)
+  const rows = latest.slice(-ROWS_FOR_PEOPLE).map((row) => cells.map((cell) => cell(row)));
+  print(rows.length > 0 ? table(Object.keys(COLUMNS[name]), rows).join('\n') : `There are no ${name} to list.`);
+  if (latest.length > rows.length) {
     note(
-      `The last ${latest.length} of ${total}. Narrow it with --from and --to, or get them all with --json or --csv.`,
+      `These are the last ${rows.length}. Choose others with --from and --to, or get them all with --json or --csv.`,
     );
+  }
 }

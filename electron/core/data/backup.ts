@@ -2,8 +2,10 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path';
 import { explained } from '../db/faults.ts';
 import { read } from '../db/transaction.ts';
+import { copyDatabase } from '../db/whole-file.ts';
 import type { Desk } from '../desk.ts';
 import { UserError } from '../errors.ts';
+import { jobIds } from '../jobs/stored.ts';
 import { iso, utcDate } from '../time/units.ts';
 
 const DAILY_COPIES_KEPT = 5;
@@ -14,10 +16,12 @@ export async function backUp(desk: Desk, path?: string): Promise<string> {
   const stamp = iso(desk.clock.now()).replace(/[:.]/g, '-');
   const target = resolve(path ?? join(desk.home, 'backups', `nightdesk-${stamp}.db`));
   refuseToOverwriteRecord(desk, target);
+  // Refuses a newer or damaged record before it is copied.
+  read(desk, jobIds);
   const partial = `${target}.${desk.system.pid}.partial`;
   try {
     mkdirSync(dirname(target), { recursive: true });
-    await desk.store.copyTo(partial);
+    await copyDatabase(desk.store.path, partial);
     renameSync(partial, target);
     return target;
   } catch (error) {

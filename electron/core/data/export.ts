@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import { stringify } from 'csv-stringify/sync';
+import Papa from 'papaparse';
 import type { Table } from '#shared/operations.ts';
 import { explained } from '../db/faults.ts';
 import type { Desk } from '../desk.ts';
@@ -40,20 +40,26 @@ const COLUMNS: { [Name in Table]: (keyof Rows[Name] & string)[] } = {
   ],
 };
 
+/** How a spreadsheet tells a formula, in ASCII or in the full-width forms that Japanese Excel also obeys. */
+const FORMULA = /^[=+\-@\t\r＝＋－＠]/;
+
 /** A table as pieces of text. In CSV, a cell that a spreadsheet would take for a formula gets a leading apostrophe. */
 export function* tableAsText(pages: Iterable<object[]>, table: Table, format: Format): Generator<string> {
-  const columns = COLUMNS[table];
-  yield format === 'csv' ? stringify([columns]) : '[';
+  const columns: string[] = COLUMNS[table];
+  yield format === 'csv' ? `${columns.join()}\n` : '[';
   let separator = '\n';
   for (const rows of pages) {
-    if (format === 'csv') yield stringify(rows, { columns, escape_formulas: true, quoted_match: /[;\t\r]/ });
-    else if (rows.length === 0) yield '';
-    else {
-      yield separator + rows.map((row) => JSON.stringify(row)).join(',\n');
-      separator = ',\n';
-    }
+    if (rows.length === 0) continue;
+    yield format === 'csv' ? csvLines(rows, columns) : separator + rows.map((row) => JSON.stringify(row)).join(',\n');
+    separator = ',\n';
   }
   if (format === 'json') yield '\n]\n';
+}
+
+function csvLines(rows: object[], columns: string[]): string {
+  const cell = (value: unknown): unknown => (value && typeof value === 'object' ? JSON.stringify(value) : value);
+  const cells = rows.map((row) => columns.map((column) => cell(Reflect.get(row, column))));
+  return `${Papa.unparse(cells, { newline: '\n', escapeFormulae: FORMULA })}\n`;
 }
 
 /** The file appears whole or not at all. Returns the number of rows. */

@@ -1,14 +1,14 @@
-// The four lists of the record, oldest first. They come a page at a time, so a million rows need little memory.
+// The four lists of the record, oldest first. They are read a page at a time, so a million rows need little memory.
 import type { Table } from '#shared/operations.ts';
 import type { Decision, Event, Session, Step } from '#shared/record.ts';
 import { type Reader, read } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
-import { chosenJobs, findJob } from '../jobs/stored.ts';
+import { chosenJobs, findJob, jobIds } from '../jobs/stored.ts';
 import { type DecisionRow, SELECT_DECISIONS, toDecision } from '../ledger/decisions.ts';
-import { EVENT_IN_RANGE, type EventRow, toEvent } from '../ledger/events.ts';
+import { DATE_OF_EVENT, type EventRow, toEvent } from '../ledger/events.ts';
 import { comingSessions, openedUnplanned, storedSessionsSoFar, toSession } from '../schedule/timeline.ts';
 import { type StepRow, toStep } from '../steps/stored.ts';
-import { addDays } from '../time/units.ts';
+import { addDays, earlierDate, laterDate } from '../time/units.ts';
 
 export interface Range {
   job?: string;
@@ -23,88 +23,127 @@ export interface Rows {
   steps: Step;
 }
 
-const ROWS_A_PAGE = 2000;
+/** Knows which rows it holds, and reads them when asked. */
+type Page<Row> = (db: Reader) => Row[];
+
+const ROWS_A_PAGE = 1000;
 const LAST_DATE = '9999-12-31';
 
-const PAGES: { [Name in Table]: (desk: Desk, range: Range) => Iterable<Rows[Name][]> } = {
+const PAGES: { [Name in Table]: (db: Reader, range: Range) => Page<Rows[Name]>[] } = {
   sessions: sessionPages,
   decisions: decisionPages,
-  events: (desk, range) => pagesById<EventRow, Event>(desk, range, 'events', EVENT_IN_RANGE, toEvent),
-  steps: (desk, range) => pagesById<StepRow, Step>(desk, range, 'steps', STEP_IN_RANGE, toStep),
+  events: (db, range) => pagesById<EventRow, Event>(db, range, 'events', DATE_OF_EVENT, toEvent),
+  steps: (db, range) => pagesById<StepRow, Step>(db, range, 'steps', "date(planned_at / 1000, 'unixepoch')", toStep),
 };
 
+/** An unknown job is refused at once, not when the first page is read. */
 export function pagesOf<Name extends Table>(desk: Desk, table: Name, range: Range): Iterable<Rows[Name][]> {
-  const job = range.job === undefined ? undefined : read(desk, (db) => findJob(db, range.job).id);
-  return PAGES[table](desk, { ...range, job });
+  const pages = read(desk, (db) => PAGES[table](db, range));
+  return (function* () {
+    for (const page of pages) yield read(desk, page);
+  })();
 }
 
-export function rowsOf<Name extends Table>(desk: Desk, table: Name, range: Range): Rows[Name][] {
-  return [...pagesOf(desk, table, range)].flat();
+/** All the rows, or only the last `most`, for which the earlier pages are never read. */
+export function rowsOf<Name extends Table>(desk: Desk, table: Name, range: Range, most = Infinity): Rows[Name][] {
+  return read(desk, (db) => {
+    const newestFirst: Rows[Name][][] = [];
+    let count = 0;
+    for (const page of PAGES[table](db, range).reverse()) {
+      if (count >= most) break;
+      const rows = page(db);
+      newestFirst.push(rows);
+      count += rows.length;
+    }
+    return newestFirst.reverse().flat().slice(-most);
+  });
 }
 
-const STEP_IN_RANGE =
-  '(@job IS NULL OR job = @job) AND (@from IS NULL OR session_date >= @from) AND (@to IS NULL OR session_date <= @to)';
-
-function* pagesById<Row, Item>(
-  desk: Desk,
+/** `ownDate` dates a row that belongs to no session. */
+function pagesById<Row, Item>(
+  db: Reader,
   range: Range,
   table: string,
-  filter: string,
+  ownDate: string,
   convert: (row: Row) => Item,
-): Generator<Item[]> {
-  const params = { job: range.job ?? null, from: range.from ?? null, to: range.to ?? null };
-  const last = read(desk, (db) => db.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${table}`)?.id ?? 0);
-  const sql = `SELECT * FROM ${table} WHERE id > @after AND id <= @after + ${ROWS_A_PAGE} AND ${filter} ORDER BY id`;
-  for (let after = 0; after < last; after += ROWS_A_PAGE) {
-    yield read(desk, (db) => db.all<Row>(sql, { ...params, after })).map(convert);
+): Page<Item>[] {
+  const select =
+    (where: string, ...params: unknown[]): Page<Item> =>
+    (later) =>
+      later.all<Row>(`SELECT * FROM ${table} WHERE ${where} ORDER BY id`, ...params).map(convert);
+  if ((range.job ?? range.from ?? range.to) === undefined) {
+    const last = db.get<{ id: number | null }>(`SELECT max(id) AS id FROM ${table}`)?.id ?? 0;
+    return pageStarts(last).map((start) => select('id > ? AND id <= ?', start, start + ROWS_A_PAGE));
   }
+  const jobs = range.job === undefined ? [null, ...jobIds(db)] : [findJob(db, range.job).id];
+  const matching = `SELECT json_group_array(id) AS ids FROM (
+    SELECT id FROM ${table} WHERE job IS @job AND session_date BETWEEN @from AND @to UNION ALL
+    SELECT id FROM ${table} WHERE job IS @job AND session_date IS NULL AND ${ownDate} BETWEEN @from AND @to)`;
+  const dates = { from: range.from ?? '', to: range.to ?? LAST_DATE };
+  const ids = Float64Array.from(
+    jobs.flatMap((job) => JSON.parse(db.get<{ ids: string }>(matching, { job, ...dates })?.ids ?? '[]')),
+  ).sort();
+  return pageStarts(ids.length).map((start) =>
+    select('id IN (SELECT value FROM json_each(?))', `[${ids.subarray(start, start + ROWS_A_PAGE).join()}]`),
+  );
+}
+
+function pageStarts(count: number): number[] {
+  return Array.from({ length: Math.ceil(count / ROWS_A_PAGE) }, (_, page) => page * ROWS_A_PAGE);
 }
 
 /** The sessions that have opened, and each job's next. */
-function* sessionPages(desk: Desk, range: Range): Generator<Session[]> {
-  const [jobs, unstored] = read(desk, (db) => {
-    const chosen = chosenJobs(db, range.job);
-    const beyond = chosen.flatMap((job) => {
-      const next = comingSessions(db, job, 1).filter(({ stage }) => stage !== 'closed');
-      return [...openedUnplanned(db, job), ...next].map((row) => toSession(db, job, row));
-    });
-    return [chosen, beyond] as const;
+function sessionPages(db: Reader, range: Range): Page<Session>[] {
+  const jobs = chosenJobs(db, range.job);
+  const unstored = jobs.flatMap((job) => {
+    const next = comingSessions(db, job, 1).filter(({ stage }) => stage !== 'closed');
+    return [...openedUnplanned(db, job), ...next].map((row) => toSession(db, job, row));
   });
-  const dates = unstored.map((session) => session.session_date);
-  yield* pagesByDate(desk, range, dates, jobs.length, (db, from, to) => {
-    const stored = jobs.flatMap((job) => storedSessionsSoFar(db, job, from, to).map((row) => toSession(db, job, row)));
-    return [...stored, ...unstored.filter(({ session_date }) => session_date >= from && session_date <= to)];
-  });
-}
-
-function decisionPages(desk: Desk, range: Range): Iterable<Decision[]> {
-  const jobs = read(desk, (db) => chosenJobs(db, range.job));
-  const sql = `${SELECT_DECISIONS} WHERE job = ? AND session_date BETWEEN ? AND ?`;
-  return pagesByDate(desk, range, [], jobs.length, (db, from, to) =>
-    jobs.flatMap((job) => db.all<DecisionRow>(sql, job.id, from, to).map(toDecision)),
-  );
-}
-
-function* pagesByDate<Item extends { session_date: string }>(
-  desk: Desk,
-  { from = '', to = LAST_DATE }: Range,
-  unstoredDates: string[],
-  jobCount: number,
-  between: (db: Reader, from: string, to: string) => Item[],
-): Generator<Item[]> {
-  const edges = read(desk, (db) =>
-    db.all<{ date: string | null }>(
-      `SELECT (SELECT min(session_date) FROM sessions WHERE job = id) AS date FROM jobs
-       UNION SELECT (SELECT max(session_date) FROM sessions WHERE job = id) FROM jobs`,
-    ),
-  );
-  const dates = [...edges.flatMap(({ date }) => date ?? []), ...unstoredDates].sort();
-  const days = Math.ceil(ROWS_A_PAGE / Math.max(jobCount, 1));
-  const end = [dates.at(-1) ?? '', to].sort()[0] as string;
-  for (let start = [dates[0] ?? LAST_DATE, from].sort()[1] as string; start <= end; start = addDays(start, days)) {
-    const page = read(desk, (db) => between(db, start, [addDays(start, days - 1), end].sort()[0] as string));
-    yield page.sort(
-      (one, other) => Number(one.session_date > other.session_date) - Number(one.session_date < other.session_date),
+  const dates = [...storedSpan(db), ...unstored.map((session) => session.session_date)];
+  return stretchesOf(range, dates, jobs.length).map(([from, to]) => (later) => {
+    // As of the first reading, or a session that has opened since would be listed twice.
+    const then = { ...later, now: db.now };
+    const stored = jobs.flatMap((job) =>
+      storedSessionsSoFar(then, job, from, to).map((row) => toSession(then, job, row)),
     );
+    return byDate([...stored, ...unstored.filter(({ session_date }) => session_date >= from && session_date <= to)]);
+  });
+}
+
+function decisionPages(db: Reader, range: Range): Page<Decision>[] {
+  const jobs = chosenJobs(db, range.job);
+  const sql = `${SELECT_DECISIONS} WHERE job = ? AND session_date BETWEEN ? AND ?`;
+  return stretchesOf(range, storedSpan(db), jobs.length).map(
+    ([from, to]) =>
+      (later) =>
+        byDate(jobs.flatMap((job) => later.all<DecisionRow>(sql, job.id, from, to).map(toDecision))),
+  );
+}
+
+/** Each job's first and last stored date. */
+function storedSpan(db: Reader): string[] {
+  const edges = db.all<{ date: string | null }>(
+    `SELECT (SELECT min(session_date) FROM sessions WHERE job = id) AS date FROM jobs
+     UNION SELECT (SELECT max(session_date) FROM sessions WHERE job = id) FROM jobs`,
+  );
+  return edges.flatMap(({ date }) => date ?? []);
+}
+
+/** Cuts the part of the range that `dates` span into stretches of about a page each. */
+function stretchesOf({ from = '', to = LAST_DATE }: Range, dates: string[], jobCount: number): [string, string][] {
+  const sorted = dates.toSorted();
+  const [first = LAST_DATE, last = ''] = [sorted[0], sorted.at(-1)];
+  const end = earlierDate(last, to);
+  const days = Math.ceil(ROWS_A_PAGE / Math.max(jobCount, 1));
+  const stretches: [string, string][] = [];
+  for (let start = laterDate(first, from); start <= end; start = addDays(start, days)) {
+    stretches.push([start, earlierDate(addDays(start, days - 1), end)]);
   }
+  return stretches;
+}
+
+function byDate<Row extends { session_date: string }>(rows: Row[]): Row[] {
+  return rows.sort(
+    (one, other) => Number(one.session_date > other.session_date) - Number(one.session_date < other.session_date),
+  );
 }

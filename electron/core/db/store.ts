@@ -25,8 +25,6 @@ export interface Store {
   write<Result>(work: (db: Statements) => Result, options?: WriteOptions): Promise<Result>;
   /** Changes whenever any process, this one included, has committed. */
   dataVersion(): number;
-  /** A consistent copy, made a few pages at a time. */
-  copyTo(path: string): Promise<void>;
   close(): void;
 }
 
@@ -77,16 +75,6 @@ export function openStore(path: string): Store {
       }
     },
     dataVersion: () => read((db) => db.get<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0),
-    async copyTo(target) {
-      // A connection of its own, held in one snapshot: otherwise every commit elsewhere would restart the copy.
-      const source = openForReading(path);
-      try {
-        source.exec('BEGIN; SELECT count(*) FROM jobs');
-        await source.backup(target);
-      } finally {
-        source.close();
-      }
-    },
     close() {
       closed = true;
       // The writer goes last, since only it can fold the log back into the main file.

@@ -19,10 +19,8 @@ export interface EventRow extends Omit<Event, 'at' | 'differs'> {
   differs: string | null;
 }
 
-/** A filter on @job, @from and @to, each of which may be null. An event outside any session counts by its own day. */
-export const EVENT_IN_RANGE = `(@job IS NULL OR job = @job)
-  AND (@from IS NULL OR coalesce(session_date, date(at / 1000, 'unixepoch')) >= @from)
-  AND (@to IS NULL OR coalesce(session_date, date(at / 1000, 'unixepoch')) <= @to)`;
+/** The date that an event is listed under: that of its session, or else its own. */
+export const DATE_OF_EVENT = "coalesce(session_date, date(at / 1000, 'unixepoch'))";
 
 export function logEvent(tx: Writer, event: NewEvent): void {
   tx.run(

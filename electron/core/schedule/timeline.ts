@@ -3,14 +3,14 @@ import type { Session } from '#shared/record.ts';
 import type { Reader } from '../db/transaction.ts';
 import type { StoredJob } from '../jobs/stored.ts';
 import { SELECT_SESSIONS, type SessionRow, statusOf, storedSession } from '../ledger/sessions.ts';
-import { DAY, iso, utcDate } from '../time/units.ts';
+import { DAY, iso, laterDate, utcDate } from '../time/units.ts';
 import { causeOfMiss } from './misses.ts';
 import { wellBefore, windowsAfter } from './windows.ts';
 
 /** Without end, unless the job has been removed. */
 export function* unplannedSessions(job: StoredJob, after = ''): Generator<SessionRow, void> {
   if (job.state === 'archived') return;
-  const start = [job.planned_through, wellBefore(job.added_at), after].sort().at(-1) as string;
+  const start = [job.planned_through, wellBefore(job.added_at), after].reduce(laterDate);
   for (const window of windowsAfter(job.spec, start)) {
     if (window.deadline <= job.added_at) continue;
     const untouched = { next_try_at: window.opens_at, miss_cause: null, missed_at: null, decided: 0 } as const;

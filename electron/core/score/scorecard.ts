@@ -6,7 +6,7 @@ import type { Desk } from '../desk.ts';
 import { countThrough, jumpWarnings } from '../market/bars.ts';
 import { marketOf } from '../market/calendars/index.ts';
 import { barsOrThrow, loadHistory } from '../market/prices.ts';
-import { addDays, utcDate } from '../time/units.ts';
+import { addDays, earlierDate, utcDate } from '../time/units.ts';
 import { accuracyOf, calibrationOf, equityOf, type Judged, mean, returnsOf, scoredOf, versionsOf } from './measures.ts';
 import { outcomeOf } from './outcome.ts';
 import { findRecord, type TrackRecord } from './records.ts';
@@ -81,7 +81,7 @@ async function reckon(desk: Desk, request: Request): Promise<Reckoning> {
   const market = marketOf(job);
   const latestOpen = addDays(market.nextOpenDay(now), -1);
   const ownLastOpen = endedAt === undefined ? latestOpen : market.nextTradingDay(market.nextOpenDay(endedAt));
-  const through = [ownLastOpen, latestOpen].sort()[0] as string;
+  const through = earlierDate(ownLastOpen, latestOpen);
   const bars = history.slice(0, countThrough(history, through));
   const judged = entries.map((entry) => Object.assign(entry, outcomeOf(market, entry, bars, through)));
   return { ...record, judged, bars, lastClosedDay: market.lastClosedDay(now) };

@@ -20,6 +20,14 @@ export function addDays(date: string, days: number): string {
   return utcDate(Date.parse(date) + days * DAY);
 }
 
+export function earlierDate(one: string, other: string): string {
+  return [one, other].sort()[0] as string;
+}
+
+export function laterDate(one: string, other: string): string {
+  return [one, other].sort()[1] as string;
+}
+
 /** 0 is Sunday. */
 export function weekday(date: string): number {
   return new Date(date).getUTCDay();

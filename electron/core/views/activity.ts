@@ -1,7 +1,7 @@
 import type { Output, ParsedInput } from '#shared/operations.ts';
 import type { FoldedEvent } from '#shared/record.ts';
 import type { Reader } from '../db/transaction.ts';
-import { EVENT_IN_RANGE, type EventRow, newestEventId, toEvent } from '../ledger/events.ts';
+import { DATE_OF_EVENT, type EventRow, newestEventId, toEvent } from '../ledger/events.ts';
 import { iso } from '../time/units.ts';
 
 const LINES_A_PAGE = 100;
@@ -38,7 +38,8 @@ function repeats(line: FoldedEvent, row: EventRow): boolean {
 
 function matching(db: Reader, { job, from, to, kinds, search }: Filter, floor: number, below: number): EventRow[] {
   return db.all(
-    `SELECT * FROM events NOT INDEXED WHERE id >= @floor AND id < @below AND ${EVENT_IN_RANGE}
+    `SELECT * FROM events NOT INDEXED WHERE id >= @floor AND id < @below AND (@job IS NULL OR job = @job)
+       AND (@from IS NULL OR ${DATE_OF_EVENT} >= @from) AND (@to IS NULL OR ${DATE_OF_EVENT} <= @to)
        AND (@kinds IS NULL OR kind IN (SELECT value FROM json_each(@kinds)))
        AND (@search IS NULL OR message LIKE @search ESCAPE '\\' OR payload LIKE @search ESCAPE '\\' OR job LIKE @search ESCAPE '\\')
      ORDER BY id DESC LIMIT ${LINES_A_PAGE + 1}`,

@@ -5,27 +5,37 @@ import type { SessionRow } from '../ledger/sessions.ts';
 import { runsOf } from '../runs/history.ts';
 import { comingSessions, sessionsSoFar, toSession } from '../schedule/timeline.ts';
 
+interface Decided extends Pick<Night, 'session_date' | 'choice' | 'skips'> {
+  voided: 0 | 1;
+}
+
 export function toNight(db: Reader, job: StoredJob, row: SessionRow): Night {
-  const session = toSession(db, job, row);
-  const decided = row.decided
-    ? db.get<Pick<Night, 'choice' | 'skips'> & { voided_at: number | null }>(
-        `SELECT decision AS choice, voided_at,
-           (SELECT count(*) FROM events e WHERE e.job = d.job AND e.session_date = d.session_date AND kind = 'duplicate') AS skips
-         FROM decisions d LEFT JOIN voids USING (job, session_date) WHERE job = ? AND session_date = ?`,
-        job.id,
-        row.session_date,
-      )
-    : undefined;
-  const open = session.status === 'open';
-  const runs = open ? runsOf(db, job.id, row.session_date) : [];
-  return {
-    ...session,
-    choice: decided?.choice ?? null,
-    voided: (decided?.voided_at ?? null) !== null,
-    skips: decided?.skips ?? 0,
-    running: runs.some((run) => run.status === 'running'),
-    at_risk: open && (db.now >= row.warn_at || runs.some((run) => run.cause !== null)),
-  };
+  return toNights(db, job, [row], row.session_date, row.session_date)[0] as Night;
+}
+
+function toNights(db: Reader, job: StoredJob, rows: SessionRow[], from: string, to: string): Night[] {
+  const decisions = db.all<Decided>(
+    `SELECT session_date, decision AS choice, voided_at IS NOT NULL AS voided,
+       (SELECT count(*) FROM events e WHERE e.job = d.job AND e.session_date = d.session_date AND kind = 'duplicate') AS skips
+     FROM decisions d LEFT JOIN voids USING (job, session_date) WHERE job = ? AND session_date BETWEEN ? AND ?`,
+    job.id,
+    from,
+    to,
+  );
+  const decidedOn = new Map(decisions.map((decided) => [decided.session_date, decided]));
+  return rows.map((row) => {
+    const session = toSession(db, job, row);
+    const decided = decidedOn.get(row.session_date);
+    const open = session.status === 'open';
+    const runs = open ? runsOf(db, job.id, row.session_date) : [];
+    return Object.assign(session, {
+      choice: decided?.choice ?? null,
+      voided: decided?.voided === 1,
+      skips: decided?.skips ?? 0,
+      running: runs.some((run) => run.status === 'running'),
+      at_risk: open && (db.now >= row.warn_at || runs.some((run) => run.cause !== null)),
+    });
+  });
 }
 
 /** Every expected night between two dates has a cell, even if nothing ran, and so has each job's next one. */
@@ -45,7 +55,7 @@ export function gridBetween(db: Reader, from: string, to: string): Grid {
     const shown = [...sessionsSoFar(db, job, from, to), ...upcoming];
     // A removed job leaves the grid once its last window has ended.
     if (job.state === 'archived' && shown.every((row) => row.stage !== 'opened')) return [];
-    return shown.map((row) => toNight(db, job, row));
+    return toNights(db, job, shown, from, to);
   });
   edges.sort();
   return {

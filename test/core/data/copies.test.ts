@@ -6,14 +6,17 @@ import { backUpIfDue } from '#core/data/backup.ts';
 import { scratchFolder } from '../../support/folders.ts';
 import { BUY, nightWithJob, openNight } from '../../support/night.ts';
 
-test.each(['=1+1', '+cmd|calc', '@SUM(A1)', '-2+3'])('%s stays text in a CSV export', async (reason) => {
-  const night = await nightWithJob({}, { at: '22:05' });
-  await night.write({ reason, stop_loss: 410 });
-  const path = join(scratchFolder(), 'out.csv');
-  expect(await night.call('data.export', { table: 'decisions', format: 'csv', path })).toEqual({ rows: 1 });
-  const { data } = Papa.parse(readFileSync(path, 'utf8').trim(), { header: true });
-  expect(data).toMatchObject([{ reason: `'${reason}`, extra: '{"stop_loss":410}' }]);
-});
+test.each(['=1+1', '+cmd|calc', '@SUM(A1)', '-2+3', '=1+1\nand more', '＝1+1'])(
+  '%s stays text in a CSV export',
+  async (reason) => {
+    const night = await nightWithJob({}, { at: '22:05' });
+    await night.write({ reason, stop_loss: 410 });
+    const path = join(scratchFolder(), 'out.csv');
+    expect(await night.call('data.export', { table: 'decisions', format: 'csv', path })).toEqual({ rows: 1 });
+    const { data } = Papa.parse(readFileSync(path, 'utf8').trim(), { header: true });
+    expect(data).toMatchObject([{ reason: `'${reason}`, extra: '{"stop_loss":410}' }]);
+  },
+);
 
 test('a JSON export of many pages holds every row, oldest first', async () => {
   const night = await nightWithJob();

@@ -14,10 +14,17 @@ test.each([
   '1774915200',
 ])('%s is 31 March 2026', (cell) => expect(readStamp(cell, 'dmy')?.date).toBe('2026-03-31'));
 
-test.each(['', '31.04.2026', '20261331', '0001-01-01', '31 Smarch 2026', 'Mar 2026', '2026-03-31 25:00', '2026-03-31 or so', '42'])(
-  '"%s" is not a date',
-  (cell) => expect(readStamp(cell, 'dmy')).toBeNull(),
-);
+test.each([
+  '',
+  '31.04.2026',
+  '20261331',
+  '0001-01-01',
+  '31 Smarch 2026',
+  'Mar 2026',
+  '2026-03-31 25:00',
+  '2026-03-31 or so',
+  '42',
+])('"%s" is not a date', (cell) => expect(readStamp(cell, 'dmy')).toBeNull());
 
 test('a time fixes an instant only with a zone', () => {
   expect(readStamp('3/31/2026 12:05 AM', 'mdy')).toEqual({ date: '2026-03-31', time: '00:05:00' });
