@@ -38,7 +38,8 @@ function openSessionItems(db: Reader, desk: Desk): Item[] {
       const alarms = [{ at: session.deadline }, { at: warningDueAt(db, job, session) }];
       if (session.decided || next_try_at === null || !runsItself(job) || findClaim(db, key)) return alarms;
       const start = (): Promise<unknown> => startRun(desk, { job: job.id, session_date, scheduled: true });
-      return [...alarms, { at: next_try_at, work: { key, start } }];
+      // A clock that was set back can leave the next try before the opening, where it would be refused for ever.
+      return [...alarms, { at: Math.max(next_try_at, session.opens_at), work: { key, start } }];
     }),
   );
 }

@@ -127,6 +127,19 @@ describe('clocks', () => {
     expect(await night.call('decision.list', { job: 'newer' })).toMatchObject([{ session_date: DATE }]);
   });
 
+  test('a retry waits for the opening when the clock is set back during a run', async () => {
+    const agent = buying().mockImplementationOnce(async () => {
+      night.setClock('21:00');
+      return { reply: 'No idea.' };
+    });
+    const night = await nightWithJob({}, { agent });
+    await night.tick('22:00');
+    await night.tick('21:30');
+    expect(agent).toHaveBeenCalledTimes(1);
+    await night.runUntil('22:00');
+    expect((await night.statuses())[0]).toBe(`${DATE} recorded`);
+  });
+
   test('a write alone mends that jump too', async () => {
     const night = await nightWithJob(EXTERNAL);
     await night.tick('2035-03-01 12:00');
