@@ -117,7 +117,7 @@ export const operations = {
   ),
   'data.backup': read({ path: z.string().optional() }, z.object({ path: z.string() })),
 
-  /** Names only: no operation returns a secret's value. Without `names`, those that the jobs name. */
+  /** Names only: no operation returns a secret's value. Without `names`, all that are stored or needed. */
   'secret.list': read(
     { names: z.array(secretName).max(200).optional() },
     z.array(

@@ -16,7 +16,7 @@ export function EventLine({ event, when }: { event: FoldedEvent; when: ReactNode
       <span className="one-line">
         <Subject event={event} />
       </span>
-      <span className="one-line quiet">{summary(event)}</span>
+      <span className="one-line quiet sentence">{summary(event)}</span>
       <small className="nowrap">{when}</small>
     </div>
   );

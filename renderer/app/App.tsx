@@ -1,6 +1,6 @@
 import './app.css';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { DemoBanner } from './Demo.tsx';
 import { PageBoundary } from './PageBoundary.tsx';
 import { pageAt } from './pages.tsx';
@@ -12,6 +12,8 @@ export function App(): ReactNode {
   const route = useRoute();
   // The tray can end the demo, and no page's state may outlive the record it was about.
   const home = useQuery(desktopQuery).data?.home;
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => void main.current?.scrollTo(0, 0), [route]);
   return (
     <div className="app">
       <header>
@@ -19,8 +21,8 @@ export function App(): ReactNode {
         <DemoBanner />
       </header>
       <Suspense>
-        <main key={[home, ...route].join('/')}>
-          <PageBoundary>{pageAt(route)}</PageBoundary>
+        <main ref={main}>
+          <PageBoundary key={`${home} ${route[0]}`}>{pageAt(route)}</PageBoundary>
         </main>
       </Suspense>
     </div>

@@ -14,7 +14,7 @@ const SettingsPage = lazy(async () => ({ default: (await import('../settings/Set
 export function pageAt([section, first, second]: string[]): ReactNode {
   switch (section) {
     case 'session':
-      return first && second ? <SessionPage job={first} session_date={second} /> : <Overview />;
+      return first && second ? <SessionPage key={first + second} job={first} session_date={second} /> : <Overview />;
     case 'activity':
       return <ActivityPage />;
     case 'score':
@@ -22,7 +22,7 @@ export function pageAt([section, first, second]: string[]): ReactNode {
     case 'replay':
       return <ReplayPage />;
     case 'jobs':
-      return first ? <EditorPage editing={second} /> : <JobsPage />;
+      return first ? <EditorPage key={second} editing={second} /> : <JobsPage />;
     case 'data':
       return <DataPage />;
     case 'settings':

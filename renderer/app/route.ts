@@ -1,4 +1,4 @@
-import { startTransition, useEffect, useState } from 'react';
+import { startTransition, useEffect, useMemo, useState } from 'react';
 import type { Page } from '#shared/bridge.ts';
 
 /** The pages that the desktop can ask for, and those that only the window links to. */
@@ -35,5 +35,5 @@ export function useRoute(): string[] {
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);
   }, []);
-  return hash.split('/').slice(1).filter(Boolean);
+  return useMemo(() => hash.split('/').slice(1).filter(Boolean), [hash]);
 }

@@ -58,6 +58,12 @@ export function ImportCard({ firstJob }: { firstJob: string }): ReactNode {
           value={request.date_order ?? ''}
           onChange={(order) => change({ date_order: order || undefined })}
         />
+        <Input
+          label="Encoding"
+          placeholder="utf-8"
+          value={request.encoding ?? ''}
+          onChange={(name) => change({ encoding: name || undefined })}
+        />
       </div>
       <Fold label="The log has its own field names">
         <div className="fields thirds">

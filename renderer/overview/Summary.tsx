@@ -10,9 +10,16 @@ import { BLOCK_DAYS, blockQuery, type Calendar } from './calendar.ts';
 
 const LEVEL_TONES: Record<Status['level'], Tone> = { idle: 'neutral', ok: 'good', warning: 'warn', problem: 'bad' };
 
+/** Green only when all is well: not over a dead scheduler, nor over a miss that has merely been acknowledged. */
+function verdictTone({ level, scheduler, jobs }: Status): Tone {
+  if (level !== 'ok') return LEVEL_TONES[level];
+  if (!scheduler.alive) return 'warn';
+  return jobs.some(({ current }) => current?.status === 'missed') ? 'neutral' : LEVEL_TONES.ok;
+}
+
 export function Verdict({ status }: { status: Status }): ReactNode {
-  const { level, verdict, scheduler, next_deadline: next } = status;
-  const tone = level === 'ok' && !scheduler.alive ? 'warn' : LEVEL_TONES[level];
+  const { verdict, scheduler, next_deadline: next } = status;
+  const tone = verdictTone(status);
   const Icon = TONE_ICONS[tone];
   return (
     <>

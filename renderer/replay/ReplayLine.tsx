@@ -17,7 +17,7 @@ const REPLAY_LOOKS: Record<Replay['status'], Look> = {
 
 export function ReplayLine({ replay, onResume }: { replay: Replay; onResume: () => void }): ReactNode {
   const { id, job, status, nights, decided, failed } = replay;
-  const cancel = useMutation({ mutationFn: () => nightdesk.replay.cancel({ id }) });
+
   return (
     <li className="stack tight">
       <div className="row">
@@ -36,11 +36,7 @@ export function ReplayLine({ replay, onResume }: { replay: Replay; onResume: () 
             {failed > 0 && `, ${count(failed)} failed`}
           </small>
         </div>
-        {status === 'running' && (
-          <Button small icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
-            Cancel
-          </Button>
-        )}
+        {status === 'running' && <Cancel id={id} />}
         {status === 'stopped' && (
           <Button small icon={Play} onClick={onResume}>
             Resume
@@ -54,7 +50,18 @@ export function ReplayLine({ replay, onResume }: { replay: Replay; onResume: () 
       </div>
       {status !== 'done' && <progress aria-label="Nights replayed" max={nights} value={decided + failed} />}
       {replay.message && <LongText text={replay.message} />}
-      <ErrorNotice error={cancel.error} />
     </li>
+  );
+}
+
+function Cancel({ id }: { id: string }): ReactNode {
+  const cancel = useMutation({ mutationFn: () => nightdesk.replay.cancel({ id }) });
+  return (
+    <>
+      <ErrorNotice error={cancel.error} />
+      <Button small icon={Square} busy={cancel.isPending || cancel.isSuccess} onClick={() => cancel.mutate()}>
+        {cancel.isSuccess ? 'Stopping after the call under way' : 'Cancel'}
+      </Button>
+    </>
   );
 }

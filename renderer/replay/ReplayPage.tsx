@@ -33,7 +33,7 @@ export function ReplayPage(): ReactNode {
 function Replays({ firstJob }: { firstJob: string }): ReactNode {
   const yesterday = addDays(localDate(Date.now()), -1);
   const [job, setJob] = useState(firstJob);
-  const [from, setFrom] = useState(addDays(yesterday, -365));
+  const [from, setFrom] = useState(addDays(yesterday, -364));
   const [to, setTo] = useState(yesterday);
   const start = useMutation({ mutationFn: (request: InputOf<'replay.start'>) => nightdesk.replay.start(request) });
   const estimate = useMutation({

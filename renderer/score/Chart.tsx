@@ -1,7 +1,7 @@
 import type { ChartOptions, DeepPartial } from 'lightweight-charts';
 import { type ReactNode, useEffect, useRef, useSyncExternalStore } from 'react';
 
-const COLOURS = ['text', 'quiet', 'line', 'edge', 'surface', 'accent', 'good', 'bad', 'warn'] as const;
+const COLOURS = ['text', 'quiet', 'line', 'edge', 'surface', 'accent', 'accent-solid', 'bad', 'warn'] as const;
 export type Palette = Record<(typeof COLOURS)[number], string>;
 
 export interface Canvas {
@@ -58,7 +58,7 @@ function canvasIn(element: HTMLElement): Canvas {
         attributionLogo: false,
       },
       grid: { vertLines: { visible: false }, horzLines: { color: palette.line } },
-      rightPriceScale: { borderVisible: false },
+      rightPriceScale: { borderVisible: false, scaleMargins: { top: 0.06, bottom: 0.06 } },
       timeScale: {
         borderColor: palette.line,
         fixLeftEdge: true,

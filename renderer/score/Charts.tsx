@@ -17,7 +17,7 @@ export function Charts({ score, charts }: { score: Score; charts: ScoreCharts })
     <div className="halves">
       <Card
         title="Against buying and holding"
-        note="Solid: the agent. Dashed: buy and hold. Open to open, before costs."
+        note="Solid: the agent. Dashed: buy and hold. Before costs."
         actions={simulated}
       >
         {charts.equity.length > 1 ? (
@@ -32,7 +32,7 @@ export function Charts({ score, charts }: { score: Score; charts: ScoreCharts })
       </Card>
       <Card
         title="Confidence against hit rate"
-        note="Across: stated confidence, in per cent. Dots below the line are overconfident."
+        note="Confidence across, in per cent, and hit rate up. Each dot counts its decisions."
       >
         {calibration.length > 0 ? (
           <Chart label={calibration.join('; ')} draw={drawCalibration} data={charts} />

@@ -10,7 +10,7 @@ import { JobSelect, WithJobs } from '../jobs/JobSelect.tsx';
 import { Select } from '../ui/fields.tsx';
 import { Page, Stat } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
-import { Notice } from '../ui/tones.tsx';
+import { Notice, SimulatedBadge } from '../ui/tones.tsx';
 import { Charts } from './Charts.tsx';
 import { AllJobs, Versions } from './Comparisons.tsx';
 import { useScoreQueries } from './useScoreQueries.ts';
@@ -69,6 +69,10 @@ function Scorecard({ job, record }: Subject): ReactNode {
           <NoDecisions record={record} />
         ) : (
           <>
+            <p className="row quiet">
+              {plural(score.decisions, 'decision')}: {count(score.scored)} scored, {count(score.pending)} pending. A
+              hold is not scored.{score.simulated_prices && <SimulatedBadge />}
+            </p>
             <Figures score={score} />
             {(score.too_few || score.caveats.length > 0) && (
               <Notice
@@ -124,11 +128,7 @@ function Figures({ score }: { score: Score }): ReactNode {
       />
       <Stat label="Deepest fall" value={percent(score.max_drawdown, 1)} note="From a peak" />
       <Stat label="Brier score" value={brier(score.brier)} note="Below 0.250 beats a coin" />
-      <Stat
-        label="On time"
-        value={percent(score.on_time_rate)}
-        note={`${count(score.scored)} scored, ${count(score.pending)} pending`}
-      />
+      <Stat label="On time" value={percent(score.on_time_rate)} note="Of the nights due" />
       <Stat label="Cost" value={dollars(score.cost_usd)} note={plural(tokens, 'token')} />
     </dl>
   );

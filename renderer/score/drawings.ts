@@ -13,7 +13,7 @@ import { percent, priceDecimals, signedPercent } from '../format/numbers.ts';
 import { duration } from '../format/times.ts';
 import type { Draw } from './Chart.tsx';
 
-const CANDLES_IN_VIEW = 120;
+const CANDLES_IN_VIEW = 90;
 const BARE = { priceLineVisible: false, lastValueVisible: false };
 
 function formatted(formatter: (value: number) => string, minMove: number): { priceFormat: PriceFormat } {
@@ -55,7 +55,7 @@ export const drawEquity: Draw<ScoreCharts> = ({ element, options, palette }, { e
   const chart = createChart(element, options);
   const line = { ...formatted(signedPercent, 0.001), priceLineVisible: false, lineWidth: 2 } as const;
   chart
-    .addSeries(LineSeries, { ...line, color: palette.quiet, lineStyle: LineStyle.Dashed, lineWidth: 1 })
+    .addSeries(LineSeries, { ...line, color: palette.quiet, lineStyle: LineStyle.Dashed })
     .setData(equity.map(({ date, buy_and_hold }) => ({ time: date, value: buy_and_hold - 1 })));
   chart
     .addSeries(LineSeries, { ...line, color: palette.accent })
@@ -94,6 +94,7 @@ export const drawCalibration: Draw<ScoreCharts> = ({ element, options, palette }
       color: palette.accent,
       text: String(count),
     })),
+    { autoScale: false },
   );
   chart.timeScale().fitContent();
   return chart;
@@ -104,10 +105,11 @@ export const drawMargins: Draw<ScoreCharts> = ({ element, options, palette }, { 
   const spare = chart.addSeries(HistogramSeries, {
     ...BARE,
     ...formatted(
-      (minutes) => (minutes < 0 ? '' : minutes < 1 ? duration(minutes * 60_000) : `${Math.round(minutes)} min`),
+      (minutes) =>
+        minutes < 0 ? '' : minutes > 0 && minutes < 1 ? duration(minutes * 60_000) : `${Math.round(minutes)} min`,
       0.1,
     ),
-    color: palette.accent,
+    color: palette['accent-solid'],
   });
   spare.setData(margins.map(({ session_date, seconds }) => ({ time: session_date, value: (seconds ?? 0) / 60 })));
   createSeriesMarkers(

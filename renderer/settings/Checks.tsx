@@ -14,7 +14,7 @@ export function Checks({ checks }: { checks: Check[] }): ReactNode {
           <li key={`${job} ${name} ${message}`} className="marked">
             {ok ? <Mark tone="good" icon={Tick} /> : <Mark tone="bad" icon={X} />}
             <div className="grow">
-              <strong>{job && !oneJob ? `${job}: ${name}` : name}</strong>
+              <strong className="sentence">{job && !oneJob ? `${name}, for ${job}` : name}</strong>
               <span className="unseen">{ok ? 'passed' : 'failed'}</span>
               <p className="prose quiet">{message}</p>
               {fix && <p className="prose">{fix}</p>}

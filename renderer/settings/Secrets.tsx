@@ -25,7 +25,7 @@ export function SecretsCard(): ReactNode {
   );
 }
 
-/** The secrets that stored jobs name, or else just those in `names`. */
+/** Every secret that is stored or needed, or else just those in `names`. */
 export function SecretLines({ names }: { names?: string[] }): ReactNode {
   const secrets = useQuery({
     queryKey: ['secrets', names],

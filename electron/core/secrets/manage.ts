@@ -1,5 +1,5 @@
 // What the user does with secrets. No value ever comes back out.
-import type { Output } from '#shared/operations.ts';
+import type { Output, ParsedInput } from '#shared/operations.ts';
 import { transact } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
 import { UserError } from '../errors.ts';
@@ -7,11 +7,11 @@ import { retryBlockedSessions } from '../runs/history.ts';
 import { namesInKeychain, removeFromKeychain, writeKeychain } from './keychain.ts';
 import { secretsNeeded } from './named.ts';
 
-/** Those in the keychain, and those that a job needs. */
-export async function listSecrets(desk: Desk): Promise<Output<'secret.list'>> {
+/** Those asked for; otherwise those in the keychain, and those that a job needs. */
+export async function listSecrets(desk: Desk, { names }: ParsedInput<'secret.list'>): Promise<Output<'secret.list'>> {
   const needs = secretsNeeded(desk);
   const stored = await namesInKeychain();
-  return [...new Set([...stored, ...needs.map(({ name }) => name)])].sort().map((name) => ({
+  return [...new Set(names ?? [...stored, ...needs.map(({ name }) => name)])].sort().map((name) => ({
     name,
     from: desk.secrets.inEnvironment(name) ? 'environment' : stored.includes(name) ? 'keychain' : 'missing',
     jobs: needs.filter((need) => need.name === name).map(({ job }) => job),
