@@ -7,12 +7,16 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
 import { connectQueries, desktopQuery, statusQuery } from './app/queries.ts';
 import { navigate } from './app/route.ts';
+import { localDate } from './format/dates.ts';
+import { blockQuery } from './overview/calendar.ts';
 
 const client = connectQueries();
 nightdesk.onNavigate(navigate);
 
-// The first paint is then the dashboard itself, with no spinner before it.
-await Promise.all([client.prefetchQuery(statusQuery), client.prefetchQuery(desktopQuery)]);
+// Asked for together and before the first render, so that launch waits for one round trip.
+void client.prefetchQuery(desktopQuery);
+void client.prefetchQuery(statusQuery);
+void client.prefetchQuery(blockQuery(0, localDate(Date.now())));
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <QueryClientProvider client={client}>

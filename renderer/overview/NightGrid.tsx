@@ -35,7 +35,7 @@ interface NightGridProps {
 /** Jobs by nights. Column 0 is the newest and sits at the right, so the grid rests there however long history grows. */
 export function NightGrid({ jobs, calendar, selected, onSelect }: NightGridProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const oldest = useQuery(blockQuery(0, calendar)).data?.span?.from ?? calendar.newest;
+  const oldest = useQuery(blockQuery(0, calendar.today)).data?.span?.from ?? calendar.newest;
   const columnCount = Math.max(FEWEST_COLUMNS, daysBetween(oldest, calendar.newest) + 1);
   const columns = useVirtualizer({
     horizontal: true,
@@ -48,7 +48,7 @@ export function NightGrid({ jobs, calendar, selected, onSelect }: NightGridProps
     paddingEnd: LABEL,
     scrollPaddingStart: EDGE,
     scrollPaddingEnd: LABEL,
-    overscan: 5,
+    overscan: 3,
   });
   const rows = useVirtualizer({
     count: jobs.length,
@@ -63,7 +63,7 @@ export function NightGrid({ jobs, calendar, selected, onSelect }: NightGridProps
     .reverse();
   const nights = useNights(
     days.map(({ date }) => date),
-    calendar,
+    calendar.today,
   );
 
   const onKeyDown = (event: KeyboardEvent): void => {

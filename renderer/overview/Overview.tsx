@@ -31,7 +31,7 @@ function Dashboard({ status }: { status: Status }): ReactNode {
       <Verdict status={status} />
       <div className="columns">
         <div className="stack">
-          <Counters calendar={calendar} />
+          <Counters today={calendar.today} />
           <Attention status={status} />
           <NightGrid jobs={status.jobs} calendar={calendar} selected={selected} onSelect={setChosen} />
           <Feed />

@@ -6,7 +6,7 @@ import { dayAndTime } from '../format/times.ts';
 import { Stat } from '../ui/layout.tsx';
 import { Ago, Countdown } from '../ui/time.tsx';
 import { Notice, TONE_ICONS, type Tone } from '../ui/tones.tsx';
-import { BLOCK_DAYS, blockQuery, type Calendar } from './calendar.ts';
+import { BLOCK_DAYS, blockQuery } from './calendar.ts';
 
 const LEVEL_TONES: Record<Status['level'], Tone> = { idle: 'neutral', ok: 'good', warning: 'warn', problem: 'bad' };
 
@@ -56,8 +56,8 @@ export function Verdict({ status }: { status: Status }): ReactNode {
   );
 }
 
-export function Counters({ calendar }: { calendar: Calendar }): ReactNode {
-  const counts = useQuery(blockQuery(0, calendar)).data?.counts;
+export function Counters({ today }: { today: string }): ReactNode {
+  const counts = useQuery(blockQuery(0, today)).data?.counts;
   const counter = (label: string, amount: number | undefined, tone?: Tone): ReactNode => (
     <Stat
       label={label}

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQueries } from '@tanstack/react-query';
 import type { Grid, Night } from '#shared/dashboard.ts';
-import { blockOf, blockQuery, type Calendar } from './calendar.ts';
+import { blockOf, blockQuery } from './calendar.ts';
 
 export interface Nights {
   at(job: string, date: string): Night | undefined;
@@ -8,9 +8,9 @@ export interface Nights {
 }
 
 /** The nights of the dates in view, read a block at a time. */
-export function useNights(dates: string[], calendar: Calendar): Nights {
-  const blocks = new Set(dates.map((date) => blockOf(date, calendar)));
-  return useQueries({ queries: [...blocks].map((block) => blockQuery(block, calendar)), combine: index });
+export function useNights(dates: string[], today: string): Nights {
+  const blocks = new Set(dates.map((date) => blockOf(date, today)));
+  return useQueries({ queries: [...blocks].map((block) => blockQuery(block, today)), combine: index });
 }
 
 function index(blocks: UseQueryResult<Grid>[]): Nights {
