@@ -1,0 +1,65 @@
+// Commands that come and go. Each reply is held against what its caller ought to have been told.
+import { writeDecision } from '#core/ledger/write.ts';
+import { startRun } from '#core/runs/run.ts';
+import { deliverJob } from '#core/steps/outbox.ts';
+import type { Reply } from '#shared/reply.ts';
+import { statusOf } from './witness.ts';
+import type { World } from './world.ts';
+
+const OUTCOMES = { none: 'not_open', upcoming: 'not_open', paused: 'not_open', missed: 'late', open: 'written' };
+
+/** No two offers have the same reason, so a decision can be traced to the one who made it. */
+export function freshDecision(world: World) {
+  return { decision: world.pick(['buy', 'sell', 'hold']), reason: `Offer ${world.serial()}`, confidence: 0.6 };
+}
+
+export function garbledDecision(world: World, session_date: string) {
+  const whole = { session_date, ...freshDecision(world), reason: 'Garbled' };
+  const text = JSON.stringify(whole);
+  return world.pick([
+    'I would buy.',
+    text.slice(0, -9),
+    `${text} or ${JSON.stringify({ ...whole, confidence: 0.1 })}`,
+    JSON.stringify({ ...whole, decision: 'strong buy' }),
+    JSON.stringify({ ...whole, confidence: 85 }),
+  ]);
+}
+
+export function write(world: World, job: string, session_date: string, garbled = false) {
+  const process = world.spawn('cli');
+  const offer = { session_date, ...freshDecision(world) };
+  const decision = garbled ? garbledDecision(world, session_date) : offer;
+  const judge = (reply: Reply) => {
+    const status = statusOf(world, job, session_date);
+    const won = world.seen(job, session_date).decision?.reason === offer.reason;
+    const due = garbled ? 'invalid' : status === 'recorded' ? (won ? 'written' : 'duplicate') : OUTCOMES[status];
+    world.check('every reply is true', reply.outcome === due, `${job} ${session_date}: ${reply.outcome}, not ${due}`);
+    acknowledge(world, reply);
+  };
+  return writeDecision(process.desk, { job, decision })
+    .then(judge, process.report)
+    .finally(() => process.exit());
+}
+
+export function run(world: World, job: string, force: boolean) {
+  if (world.nightsNear(job).length === 0) return;
+  const process = world.spawn('cli');
+  process.forces = force;
+  const argv = world.job(job).settings.agent === 'openai' ? undefined : ['agent'];
+  startRun(process.desk, { job, force, argv })
+    .then((reply) => acknowledge(world, reply))
+    .then(() => deliverJob(process.desk, job))
+    // The job may have been given an external agent, or removed, while this command waited for its turn.
+    .catch((error) => /external agent|was removed/.test(error.message) || process.report(error))
+    .finally(() => process.exit());
+}
+
+function acknowledge(world: World, { outcome, job, session_date, decision }: Reply) {
+  world.count(`replies: ${outcome}`);
+  if (outcome !== 'written' && outcome !== 'duplicate') return;
+  const seen = world.seen(job as string, session_date as string);
+  seen.acknowledged ??= decision?.reason;
+  const about = `${job} ${session_date}: told of ${decision?.reason}`;
+  world.check('one decision a session', seen.acknowledged === decision?.reason, `${about} after ${seen.acknowledged}`);
+  world.check('no acknowledged write lost', seen.decision, `${about}, which was never committed`);
+}

@@ -1,0 +1,25 @@
+/** What must hold in every history. */
+export type Invariant =
+  | 'one decision a session'
+  | 'no decision outside its window'
+  | 'no acknowledged write lost'
+  | 'every reply is true'
+  | 'each closed session is recorded or missed'
+  | 'a miss stands'
+  | 'one alert a miss'
+  | 'one live agent call'
+  | 'no call past the cap'
+  | 'no needless call'
+  | 'no decision on stale prices'
+  | 'a live owner keeps its claim'
+  | 'a healthy night is recorded'
+  | 'no effect twice'
+  | 'the same bytes on every send'
+  | 'no unwanted effect'
+  | 'every step is accounted for'
+  | 'no fault of its own';
+
+export interface Violation {
+  invariant: Invariant;
+  detail: string;
+}

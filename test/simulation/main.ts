@@ -1,0 +1,25 @@
+// Runs in a process of its own, so that a guard can be taken out of the engine as it loads.
+import { parseArgs } from 'node:util';
+import { mutate } from './mutations.ts';
+
+const { values } = parseArgs({
+  options: {
+    nights: { type: 'string', default: '100000' },
+    seed: { type: 'string', default: '1' },
+    without: { type: 'string' },
+  },
+});
+const only = values.without === undefined ? undefined : mutate(values.without);
+const { search } = await import('./search.ts');
+const { tally, failure } = await search({
+  nights: Number(values.nights),
+  seed: Number(values.seed),
+  only,
+  onProgress: console.error,
+});
+
+console.log(JSON.stringify(tally, Object.keys(tally).sort(), 2));
+if (failure) {
+  console.error(failure);
+  process.exitCode = 1;
+}

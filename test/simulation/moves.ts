@@ -1,0 +1,135 @@
+// What each move of a history does to the machine.
+import { transact } from '#core/db/transaction.ts';
+import type { Desk } from '#core/desk.ts';
+import { UserError } from '#core/errors.ts';
+import { addJob, editJob, setJobState } from '#core/jobs/manage.ts';
+import { settle } from '#core/schedule/settle.ts';
+import { resolveStep, voidDecision } from '#core/steps/by-hand.ts';
+import { addDays, DAY, HOUR, utcDate } from '#core/time/units.ts';
+import type { JobState } from '#shared/job.ts';
+import { run, write } from './callers.ts';
+import { type Move, specOf } from './history.ts';
+import type { SimulatedProcess } from './process.ts';
+import { startScheduler } from './scheduler.ts';
+import type { Timetable } from './timetable.ts';
+import type { World } from './world.ts';
+
+export async function makeMove(world: World, user: Desk, move: Move) {
+  const job = world.jobs[move.job % world.jobs.length] as Timetable;
+  await world.time.pass(waitFor(world, job, move));
+  const { what } = move;
+  const tonight =
+    world.nightsNear(job.id).findLast(({ opens_at }) => opens_at <= world.now + 1)?.date ?? utcDate(world.now);
+  const anyProcess = () => world.pick<SimulatedProcess | undefined>([...world.processes]);
+
+  switch (what.kind) {
+    case 'write':
+      return void write(world, job.id, addDays(tonight, what.days), what.garbled);
+    case 'run':
+      return run(world, job.id, what.force);
+    case 'everything at once':
+      for (const force of [false, true, false]) run(world, job.id, force);
+      return void world.time.after(world.pick([0, 500]), () => [1, 2].map(() => write(world, job.id, tonight)));
+    case 'start a scheduler':
+      return startScheduler(world);
+    case 'kill':
+      return anyProcess()?.kill(what.downFor);
+    case 'quit':
+      return void [...world.processes].find(({ onChange, frozen }) => onChange && !frozen)?.quit?.(what.downFor);
+    case 'freeze':
+      return anyProcess()?.freeze(what.ms);
+    case 'sleep':
+      return world.moveClock(what.ms);
+    case 'set the clock':
+      world.moveClock(what.by);
+      return void (what.thenWrite && write(world, job.id, tonight));
+    case 'wrong date':
+      return setWrongDate(world, user, what);
+    case 'stale prices':
+    case 'full disk':
+      world.disturb(() => world.troubles[what.kind]++);
+      return void world.time.after(what.ms, () => world.disturb(() => world.troubles[what.kind]--));
+    case 'edit':
+      if (job.state === 'archived') return;
+      return change(world, job, editJob(user, job.id, specOf(job.id, what.settings)), () =>
+        job.edit(what.settings, world.now),
+      );
+    case 'pause':
+      return setState(world, user, job, 'paused');
+    case 'remove':
+      return setState(world, user, job, 'archived');
+    case 'bring back':
+      return job.state === 'archived' ? add(world, user, job) : setState(world, user, job, 'active');
+    case 'void':
+      if (!world.seen(job.id, tonight).decision) return;
+      await voidDecision(user, job.id, tonight);
+      world.seen(job.id, tonight).voided = true;
+      return world.count('voids');
+    case 'resolve':
+      return resolveTruthfully(world, user);
+  }
+}
+
+function waitFor(world: World, job: Timetable, { near, offset }: Move) {
+  if (near === 'last move') return Math.abs(offset);
+  const instants = world
+    .nightsNear(job.id)
+    .map((night) => (near === 'opening' ? night.opens_at : night.deadline) + offset);
+  return (instants.find((at) => at >= world.now) ?? world.now + 6 * HOUR) - world.now;
+}
+
+function setWrongDate(world: World, user: Desk, { days, ms, noticed }: { days: number; ms: number; noticed: boolean }) {
+  if (world.wrongDate) return;
+  const by = days * DAY;
+  const [furthest, landedAt] = [world.furthest, world.now + by];
+  const blurAll = () => {
+    for (const job of world.jobs) job.blur(world.now, world.furthest);
+  };
+  world.count('wrong dates');
+  world.wrongDate = { since: world.now };
+  world.moveClock(by);
+  if (by < 0) blurAll();
+  world.time.after(ms, () => {
+    // The nights are sure to be given back only if the engine runs while they are still far ahead.
+    const mended = noticed && world.now - by >= furthest && Math.min(landedAt, world.now) - (world.now - by) > 4 * DAY;
+    world.interrupt(() => {
+      world.time.wall -= by;
+      if (mended) world.furthest = world.now;
+      world.calms = world.calms.filter(({ to }) => to <= world.now);
+    });
+    world.wrongDate = undefined;
+    if (mended) void transact(user, settle);
+    else blurAll();
+  });
+}
+
+export function add(world: World, user: Desk, job: Timetable) {
+  return change(world, job, addJob(user, specOf(job.id, job.settings)), () => job.add(world.now));
+}
+
+function setState(world: World, user: Desk, job: Timetable, state: JobState) {
+  if (job.state === 'archived' || job.state === state) return;
+  return change(world, job, setJobState(user, job.id, state), () => job.setState(state, world.now));
+}
+
+async function change(world: World, job: Timetable, inEngine: Promise<unknown>, inTimetable: () => void) {
+  await inEngine;
+  world.count('job changes');
+  if (world.wrongDate || world.now < world.furthest) {
+    job.blur(Math.min(world.now, world.wrongDate?.since ?? world.now), world.furthest);
+    world.calms = [];
+  }
+  world.disturb(inTimetable);
+}
+
+/** The user asks each receiver whether it acted, and tells Nightdesk. */
+async function resolveTruthfully(world: World, user: Desk) {
+  const doubtful = world.store.read((db) =>
+    db.all<{ key: string }>("SELECT key FROM steps WHERE status IN ('unknown', 'failed') AND role != 'notice'"),
+  );
+  for (const { key } of doubtful) {
+    await resolveStep(user, key, world.deliveries.get(key)?.effects ? 'done' : 'retry').catch((error) => {
+      if (!(error instanceof UserError)) throw error;
+    });
+  }
+}

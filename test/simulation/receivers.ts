@@ -1,0 +1,77 @@
+// Receivers on a lossy network. Each keeps its own count of the times that it acted.
+import type { Delivery, Destination, Destinations, Errand } from '#core/steps/destination.ts';
+import { addDays, HOUR, utcDate } from '#core/time/units.ts';
+import { KEY_LIFE } from './history.ts';
+import type { SimulatedProcess } from './process.ts';
+import { trades } from './timetable.ts';
+import type { World } from './world.ts';
+
+export interface Delivered {
+  request: string;
+  effects: number;
+  actedAt?: number;
+}
+
+const MISHAPS: { acts: boolean; result: 'retry' | 'doubt' | 'refused'; hangs?: boolean }[] = [
+  { acts: false, result: 'retry' },
+  { acts: false, result: 'retry' },
+  { acts: false, result: 'refused' },
+  { acts: false, result: 'doubt' },
+  { acts: true, result: 'doubt' },
+  { acts: true, result: 'doubt' },
+  { acts: true, result: 'doubt', hangs: true },
+];
+
+const honorsKey = (target: Errand['target']) => target.kind === 'webhook' && target.honors_key === true;
+const informs = (target: Errand['target']) => target.kind !== 'webhook' || target.informs === true;
+
+export function receiversFor(process: SimulatedProcess) {
+  const { world } = process;
+  const receiver: Destination = {
+    honorsKey,
+    informs,
+    canUndo: (target) => 'undo_url' in target,
+    provider: (target) => target.kind,
+    // Never the same twice, like an order that is sized from the position of the moment.
+    compose: async () => `Request ${world.serial()}`,
+    async send(errand, request): Promise<Delivery> {
+      const mishap = world.random() < world.odds.receiver ? world.pick(MISHAPS) : undefined;
+      receive(world, errand, request, mishap?.acts ?? true);
+      await process.sleep(mishap?.hangs ? HOUR : world.pick([5, 300, 1500]), errand.signal);
+      return { result: errand.signal.aborted ? 'doubt' : (mishap?.result ?? 'done'), message: 'So it went.' };
+    },
+    async lookUp({ key }) {
+      await process.sleep(5);
+      return world.deliveries.get(key)?.effects && world.random() < 0.3 ? { result: 'done' } : null;
+    },
+  };
+  return { webhook: receiver, ntfy: receiver } as Destinations;
+}
+
+function receive(world: World, errand: Errand, request: string, acts: boolean) {
+  const { key, target, news } = errand;
+  // A night that a wrong date used up, and that was given back, sends its notices afresh.
+  const name = news.type === 'notice' && world.tally['wrong dates'] ? `${key} ${request}` : key;
+  const delivered = world.deliveries.get(name) ?? { request, effects: 0 };
+  world.deliveries.set(name, delivered);
+  world.count('sends');
+  world.check('the same bytes on every send', request === delivered.request, key);
+  world.check('no unwanted effect', isWanted(world, errand), key);
+  const remembered = honorsKey(target) && delivered.actedAt !== undefined && world.now - delivered.actedAt < KEY_LIFE;
+  if (!acts || remembered) return;
+  delivered.effects++;
+  // The life of a key is told by this computer's clock, so setting it back is no test of anything.
+  delivered.actedAt = world.furthest;
+  world.check('no effect twice', delivered.effects === 1, key);
+}
+
+function isWanted(world: World, { target, news }: Errand) {
+  if (news.type === 'notice') return true;
+  if (news.type === 'undo') return world.deliveries.get(news.undoes)?.effects;
+  const { decision, voided } = world.seen(news.decision.job, news.decision.session_date);
+  if (voided || decision?.reason !== news.decision.reason) return false;
+  // These markets open at midnight UTC, and that is when a decision takes effect.
+  let nextOpen = addDays(utcDate(decision.at), 1);
+  while (!trades(decision.settings.calendar, nextOpen)) nextOpen = addDays(nextOpen, 1);
+  return informs(target) || world.now < Date.parse(nextOpen);
+}

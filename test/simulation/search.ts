@@ -1,0 +1,43 @@
+import * as fc from 'fast-check';
+import { messageOf } from '#core/errors.ts';
+import { history } from './history.ts';
+import type { Invariant } from './invariants.ts';
+import { play } from './play.ts';
+
+interface Search {
+  nights: number;
+  seed: number;
+  /** Looks only for this one, and does not shrink what it finds. */
+  only?: Invariant;
+  onProgress(text: string): void;
+}
+
+const HISTORIES_A_SEED = 10;
+
+/** Plays histories, from one seed after another, until that many nights have closed or an invariant breaks. */
+export async function search({ nights, seed: first, only, onProgress }: Search) {
+  const tally = { histories: 0, nights: 0 } as Record<string, number> & { nights: number };
+  const property = fc.property(history, async (made) => {
+    const world = await play(made);
+    for (const [what, count] of Object.entries({ histories: 1, ...world.tally })) {
+      tally[what] = (tally[what] ?? 0) + count;
+    }
+    const broken = world.violations.find(({ invariant }) => invariant === (only ?? invariant));
+    if (!broken) return;
+    if (!only) onProgress(`Shrinking: ${made.moves.length} moves break "${broken.invariant}".`);
+    throw new Error(`Broken: ${broken.invariant}. ${broken.detail}`);
+  });
+
+  for (let seed = first; tally.nights < nights; seed++) {
+    if (seed % 20 === 0) onProgress(`Seed ${seed}: ${tally.nights} nights so far.`);
+    try {
+      const shrinking = { endOnFailure: only !== undefined };
+      await fc.assert(property, { seed, numRuns: HISTORIES_A_SEED, plugins: [fc.unbiased()], ...shrinking });
+    } catch (error) {
+      const { message, cause } = error as Error;
+      const failure = `${message}\n\n${messageOf(cause)}\nTo see it again: npm run simulate -- --seed ${seed}`;
+      return { tally, failure };
+    }
+  }
+  return { tally };
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { GUARDS, mutant } from './mutations.ts';
+
+const simulate = (...args: string[]) =>
+  execa(process.execPath, [join(import.meta.dirname, 'main.ts'), ...args], { reject: false });
+
+test('the promise holds through a thousand nights of trouble', { timeout: 300_000 }, async () => {
+  const { exitCode, stdout, stderr } = await simulate('--nights', '1000');
+  expect(exitCode, stderr).toBe(0);
+  const troubles = [
+    'crashes',
+    'freezes',
+    'sleeps and jumps ahead',
+    'jumps back',
+    'job changes',
+    'takeovers',
+    'misses withdrawn',
+  ];
+  const endings = ['nights recorded', 'nights missed', 'replies: late', 'replies: duplicate', 'steps unknown'];
+  expect(Object.keys(JSON.parse(stdout))).toEqual(expect.arrayContaining([...troubles, ...endings]));
+});
+
+describe('it can fail', () => {
+  const guards = Object.entries(GUARDS);
+
+  test('every mutation still fits the source', () => {
+    for (const [, { edits }] of guards) for (const edit of edits) expect(() => mutant(edit)).not.toThrow();
+    expect(() => mutant(['desk.ts', 'no such words', ''])).toThrow(/no longer holds/);
+  });
+
+  // `npm run mutate` takes out the rest too.
+  const chosen = process.env.MUTATE === 'all' ? guards : guards.slice(0, 4);
+  test.for(chosen)('without %s', { timeout: 900_000 }, async ([name, { breaks }]) => {
+    const { exitCode, stderr } = await simulate('--without', name, '--nights', '20000');
+    expect(stderr).toContain(`Broken: ${breaks}.`);
+    expect(exitCode).toBe(1);
+  });
+});

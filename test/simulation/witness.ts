@@ -1,0 +1,97 @@
+// Looks at the record after every commit, and holds what is new against the true time and the timetable.
+import { DAY, HOUR, SECOND } from '#core/time/units.ts';
+import type { Night } from './timetable.ts';
+import type { World } from './world.ts';
+
+/** Time to notice a silent claim, watch it, hear a heartbeat and look for prices again. */
+const TIME_TO_ACT = 100 * SECOND;
+
+interface Row {
+  id: number;
+  kind: string;
+  job: string;
+  date: string;
+  reason: string;
+}
+
+export function statusOf(world: World, job: string, date: string) {
+  const { decision, missedAt } = world.seen(job, date);
+  if (decision) return 'recorded';
+  return missedAt === undefined ? statusByClock(world, world.nightOn(job, date)) : 'missed';
+}
+
+function statusByClock({ now }: World, night: Night | undefined) {
+  if (!night) return 'none';
+  if (now < night.opens_at) return 'upcoming';
+  if (night.paused) return 'paused';
+  return now < night.deadline ? 'open' : 'missed';
+}
+
+export function witness(world: World, flushed: boolean) {
+  const events = world.store.read((db) =>
+    db.all<Row>(
+      `SELECT id, kind, job, session_date AS date, reason FROM events LEFT JOIN decisions USING (job, session_date)
+       WHERE id > ? ORDER BY id`,
+      world.lastEventSeen,
+    ),
+  );
+  for (const event of events) {
+    world.lastEventSeen = event.id;
+    if (event.kind === 'written') seeDecision(world, event, flushed);
+    if (event.kind === 'missed') seeMiss(world, event);
+    if (event.kind === 'miss_withdrawn') seeWithdrawal(world, event);
+  }
+}
+
+function seeDecision(world: World, { job, date, reason }: Row, flushed: boolean) {
+  const seen = world.seen(job, date);
+  const status = statusByClock(world, world.nightOn(job, date));
+  const about = `${job} ${date}: ${reason}`;
+  world.check('one decision a session', !seen.decision, about);
+  world.check('no decision outside its window', status === 'open', `${about}, when it was ${status}`);
+  world.check('a miss stands', seen.missedAt === undefined, about);
+  world.check('no acknowledged write lost', flushed, `${about} was not flushed`);
+  world.check('every reply is true', reason !== 'Garbled', about);
+  world.job(job).keep(date);
+  seen.decision ??= { reason, at: world.now, settings: world.job(job).settings };
+}
+
+function seeMiss(world: World, { job, date }: Row) {
+  const seen = world.seen(job, date);
+  const night = world.nightOn(job, date);
+  const status = statusByClock(world, night);
+  const due = !seen.decision && seen.missedAt === undefined && status === 'missed';
+  world.check('each closed session is recorded or missed', due, `${job} ${date}: a miss, when it was ${status}`);
+  world.check('a healthy night is recorded', !night || hasExcuse(world, job, date, night), `${job} ${date}`);
+  seen.missedAt = world.now;
+}
+
+function seeWithdrawal(world: World, { job, date }: Row) {
+  const seen = world.seen(job, date);
+  const stillToCome = (world.nightOn(job, date)?.deadline ?? Number.POSITIVE_INFINITY) > world.now;
+  world.check('a miss stands', (seen.missedAt ?? 0) > world.now + 48 * HOUR && stillToCome, `${job} ${date}`);
+  world.count('misses withdrawn');
+  seen.missedAt = undefined;
+}
+
+/** A miss is excused if the attempts ran out, the user was needed, or no calm came after the next try fell due. */
+function hasExcuse(world: World, job: string, date: string, { opens_at, deadline }: Night) {
+  const { calls } = world.seen(job, date);
+  const { lowestCap, settings, blurred } = world.job(job);
+  const spent = calls.filter(({ automatic }) => automatic).length;
+  const slack = blurred.has(date) ? 2 * DAY : 0;
+  const interruptions = world.interruptions.filter((at) => at >= opens_at - slack && at < deadline + slack).length;
+  if (calls.some(({ conduct }) => conduct === 'blocked')) return true;
+  const last = calls.at(-1);
+  // An attempt is counted before it is made, so an interruption can use one up unseen.
+  if (spent + interruptions >= lowestCap && !(last?.answered && interruptions === 0)) return true;
+
+  const breakerMayHold = settings.agent === 'openai' && (world.tally['model faults'] ?? 0) >= 3;
+  return !world.calms.some(({ from, to, jobs }) => {
+    const since = Math.max(from, opens_at, last ? (last.endedAt ?? deadline) : 0);
+    // The longest backoff is two thirds of what is left of the window.
+    const backoff = last && !last.answered ? ((deadline - since) * 2) / 3 : 0;
+    const dueAt = Math.max(since + backoff, breakerMayHold ? deadline - settings.timeout * SECOND : 0);
+    return jobs.includes(job) && dueAt + TIME_TO_ACT <= Math.min(to, deadline, world.now);
+  });
+}
