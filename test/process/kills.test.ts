@@ -1,0 +1,147 @@
+// Real commands race for each session and are killed at random moments. `npm run kills` does it a thousand times.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { openDesk } from '#core';
+import { addJob } from '#core/jobs/manage.ts';
+import { systemClock } from '#core/time/clock.ts';
+import type { Decision, Event, Session, Step } from '#shared/record.ts';
+import type { Reply } from '#shared/reply.ts';
+import { integrityOf, query } from '../support/database.ts';
+import { liveWindow, nightdeskIn } from '../support/nightdesk.ts';
+import { startReceiver } from '../support/receiver.ts';
+
+const KILLS = Number(process.env.KILLS ?? 40);
+const CAP = 3;
+
+/** It lingers if its owner dies, holding a lock by which a second call for the session would find it. */
+const AGENT = `
+  echo "$NIGHTDESK_JOB" >> calls
+  exec 9> "$NIGHTDESK_JOB.lock"
+  flock -w 3 9 || echo "$NIGHTDESK_JOB" >> overlaps
+  sleep 0.03
+  kill -0 "$PPID" || sleep 60
+  echo '{"decision": "buy", "reason": "Agent '$$'", "confidence": 0.6}'`;
+
+type Nightdesk = ReturnType<typeof nightdeskIn>;
+
+async function addLiveJob(home: string, id: string, closesIn: number, actions: object[]) {
+  const now = Date.now();
+  const { date, times } = liveWindow({ closesIn });
+  const desk = openDesk({ home, source: 'cli', env: {}, clock: { ...systemClock, now: () => now } });
+  const agent = { kind: 'command', argv: ['sh', '-c', AGENT], cwd: home };
+  const spec = { id, symbol: 'SPY', prices: { kind: 'none' }, max_attempts: CAP, agent, actions, ...times };
+  await addJob(desk, spec).finally(desk.close);
+  return date;
+}
+
+function hasOpenedDatabase(pid: number | undefined) {
+  try {
+    return readFileSync(`/proc/${pid}/maps`, 'latin1').includes('nightdesk.db');
+  } catch {
+    return true; // It has gone.
+  }
+}
+
+/** A kill during Node's start-up would prove nothing, so the fuse is lit once the database is open. */
+function executioner({ start }: Nightdesk) {
+  const usualMs = new Map<string | undefined, number>();
+  const tally = { kills: 0, replies: [] as Reply[] };
+  async function startAndKill(args: string[]) {
+    const child = start(args);
+    let ended = false;
+    void child.then(() => {
+      ended = true;
+    });
+    while (!ended && !hasOpenedDatabase(child.pid)) await delay(2);
+    const usual = usualMs.get(args[0]) ?? 50;
+    const fuse = setTimeout(() => child.kill('SIGKILL'), Math.random() * usual);
+    const { signal, stdout, stderr } = await child;
+    clearTimeout(fuse);
+    const killed = signal === 'SIGKILL';
+    // The fuse settles where one command in four outlives it, so that kills fall on every part of the work.
+    usualMs.set(args[0], usual * (killed ? 1.1 : 0.75));
+    if (killed) tally.kills++;
+    else expect(stderr).not.toMatch(/fault of its own|locked|damaged/);
+    if (args[0] !== 'tick' && stdout.endsWith('}')) tally.replies.push(JSON.parse(stdout));
+  }
+  return { tally, startAndKill };
+}
+
+test.runIf(process.platform === 'linux')(
+  `the promise holds through ${KILLS} kills among concurrent writers`,
+  { timeout: 120_000 + KILLS * 3000 },
+  async () => {
+    const nightdesk = nightdeskIn();
+    const { home, list } = nightdesk;
+    const receivers = { keyed: await startReceiver({ honorsKeys: true }), plain: await startReceiver() };
+    const actions = Object.entries(receivers).map(([id, { url }]) => ({
+      id,
+      kind: 'webhook',
+      url,
+      honors_key: id === 'keyed',
+    }));
+    const { tally, startAndKill } = executioner(nightdesk);
+
+    let jobs = 0;
+    while (tally.kills < KILLS) {
+      const job = `job${++jobs}`;
+      // One session in three closes while they race, and in one of four only the agent can decide.
+      const date = await addLiveJob(home, job, jobs % 3 === 0 ? 1 : 7200, actions);
+      const write = (reason: string) =>
+        `write --job ${job} --date ${date} --decision sell --confidence 0.7 --reason ${reason}`.split(' ');
+      const run = ['run', '--job', job];
+      const rivals = jobs % 4 === 0 ? [run, run, ['tick']] : [write('First'), write('Second'), write('Third'), run];
+      await Promise.all(rivals.map(startAndKill));
+    }
+
+    const daemon = nightdesk.start(['daemon']);
+    const UNFINISHED = `SELECT key FROM claims UNION SELECT key FROM steps WHERE status IN ('pending', 'sending')
+      UNION SELECT job FROM sessions LEFT JOIN decisions USING (job, session_date)
+      WHERE stage = 'opened' AND decision IS NULL AND next_try_at IS NOT NULL`;
+    await vi.waitFor(() => expect(query(home, UNFINISHED)).toEqual([]), { timeout: 100_000, interval: 500 });
+    daemon.kill();
+    await daemon;
+    await nightdesk.start(['tick']);
+    expect(integrityOf(home)).toBe('ok');
+
+    const decisions: Decision[] = await list('decisions');
+    const events: Event[] = await list('events');
+    const steps: Step[] = await list('steps');
+    const sessions = ((await list('sessions')) as Session[]).filter(({ status }) => status !== 'upcoming');
+    const lines = (name: string) =>
+      existsSync(join(home, name)) ? readFileSync(join(home, name), 'utf8').split('\n') : [];
+    const calls = lines('calls');
+    expect(lines('overlaps')).toEqual([]);
+    expect(sessions).toHaveLength(jobs);
+
+    for (const { job, status, opens_at, deadline } of sessions) {
+      const its = <Row extends { job: string | null }>(rows: Row[]) => rows.filter((row) => row.job === job);
+      const logged = (kind: string) => its(events).filter((event) => event.kind === kind).length;
+      const count = (from: string) => query(home, `SELECT 1 FROM ${from} AND job = '${job}'`).length;
+      const [recorded, missed] = [Number(status === 'recorded'), Number(status === 'missed')];
+      expect([its(decisions).length, logged('written')], job).toEqual([recorded, recorded]);
+      expect([logged('missed'), count("alerts WHERE kind = 'missed'")], job).toEqual([missed, missed]);
+      for (const { written_at } of its(decisions))
+        expect(written_at >= opens_at && written_at < deadline, job).toBe(true);
+      for (const { decision } of its(tally.replies)) if (decision) expect(its(decisions)).toEqual([decision]);
+      expect(calls.filter((line) => line === job).length, job).toBeLessThanOrEqual(CAP);
+      if (status === 'open') expect(count('runs WHERE called_agent'), job).toBe(CAP);
+      expect(its(steps), job).toHaveLength(recorded * actions.length);
+    }
+    for (const { key, name, status } of steps) {
+      const effects = receivers[name as keyof typeof receivers].effects.filter((effect) => effect.key === key);
+      const possible = ['done 1', 'expired 0', ...(name === 'plain' ? ['unknown 0', 'unknown 1'] : [])];
+      expect(possible, key).toContain(`${status} ${effects.length}`);
+    }
+
+    const acknowledged = tally.replies.filter(({ decision }) => decision).length;
+    expect(acknowledged).toBeGreaterThan(0);
+    const counts = (rows: { status: string }[]) =>
+      [...Map.groupBy(rows, ({ status }) => status)].map(([status, some]) => `${some.length} ${status}`).join(', ');
+    console.info(
+      `${tally.kills} kills, ${acknowledged} acknowledgements. Sessions: ${counts(sessions)}. Steps: ${counts(steps)}.`,
+    );
+  },
+);
