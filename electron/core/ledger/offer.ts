@@ -7,6 +7,7 @@ import { findJsonObject } from './find-json.ts';
 /** A decision may come with logs or prose around it, up to this size. */
 export const MAX_OFFER_BYTES: number = 1024 * 1024;
 const MAX_NESTING = 32;
+const TOO_DEEP = `Extra fields may nest ${MAX_NESTING} deep at most.`;
 const TOO_LARGE = `A decision may be at most ${MAX_DECISION_BYTES / 1024} KB. Shorten the reason or the extra fields.`;
 
 export type Offer = { payload: string } & (
@@ -25,6 +26,8 @@ const WANTED: Record<Field, string> = {
 
 /** `raw` is bytes, text or an object. Given `expectedDate`, the offer may leave out its date but not name another. */
 export function readOffer(raw: unknown, expectedDate: string | undefined, secrets: Pick<Secrets, 'redact'>): Offer {
+  const isObject = typeof raw === 'object' && !(raw instanceof Uint8Array);
+  if (isObject && nestsDeeperThan(raw, MAX_NESTING)) return { payload: '', problem: TOO_DEEP };
   const size = raw instanceof Uint8Array || typeof raw === 'string' ? raw.length : 0;
   const text =
     raw instanceof Uint8Array ? decodeText(raw) : typeof raw === 'string' ? raw : (JSON.stringify(raw) ?? '');
@@ -56,8 +59,7 @@ function checkFields(payload: string, object: Record<string, unknown>, expectedD
     return { payload, problem: `"session_date" is ${checked.data.session_date}, but this session is ${expectedDate}.` };
   }
   if (Object.keys(extra).length === 0) return { payload, decision: checked.data };
-  if (nestsDeeperThan(extra, MAX_NESTING))
-    return { payload, problem: `Extra fields may nest ${MAX_NESTING} deep at most.` };
+  if (nestsDeeperThan(extra, MAX_NESTING)) return { payload, problem: TOO_DEEP };
   return { payload, decision: { ...checked.data, extra } };
 }
 

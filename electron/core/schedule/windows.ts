@@ -1,6 +1,6 @@
 import type { Job } from '#shared/job.ts';
 import { marketOf } from '../market/calendars/index.ts';
-import { addDays, DAY, MINUTE, utcDate } from '../time/units.ts';
+import { addDays, DAY, MINUTE, sinceMidnight, utcDate } from '../time/units.ts';
 import { instantAt } from '../time/zones.ts';
 
 /** `[opens_at, deadline)`: at the deadline instant it is late. */
@@ -36,8 +36,4 @@ export function wellBefore(at: number): string {
 /** The windows whose deadline is still to come at `at`. */
 export function* windowsFrom(job: Job, at: number): Generator<Window, void> {
   for (const window of windowsAfter(job, wellBefore(at))) if (window.deadline > at) yield window;
-}
-
-function sinceMidnight(time: string): number {
-  return Date.parse(`1970-01-01T${time}Z`);
 }

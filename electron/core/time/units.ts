@@ -20,6 +20,10 @@ export function addDays(date: string, days: number): string {
   return utcDate(Date.parse(date) + days * DAY);
 }
 
+export function sinceMidnight(time: string): number {
+  return Date.parse(`1970-01-01T${time}Z`);
+}
+
 export function earlierDate(one: string, other: string): string {
   return [one, other].sort()[0] as string;
 }

@@ -55,6 +55,7 @@ describe('the rest is refused, with the fix', () => {
     ['a day that does not exist', { ...BUY, session_date: '2026-02-30' }, /"session_date" must be/],
     ['broken UTF-8', Buffer.from(JSON.stringify({ ...BUY, reason: 'café' }), 'latin1'), /not valid UTF-8/],
     ['over 64 KB', { ...BUY, reason: '円'.repeat(22_000) }, /at most 64 KB/],
+    ['an endlessly nested object', { ...BUY, deep: JSON.parse(`${'['.repeat(20_000)}${']'.repeat(20_000)}`) }, /nest/],
     ['endless nesting', json.replace('}', `,"deep":${'['.repeat(20_000)}${']'.repeat(20_000)}}`), /nest/],
   ])('%s', (_name, raw, problem) => {
     expect(read(raw)).toMatchObject({ problem: expect.stringMatching(problem) });

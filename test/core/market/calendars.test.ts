@@ -2,10 +2,8 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calendarFor, marketOf } from '#core/market/calendars/index.ts';
-import { wallClock } from '#core/market/calendars/wall-clock.ts';
 import type { MarketSpec } from '#core/market/market.ts';
 import { addDays, iso, weekday } from '#core/time/units.ts';
-import { instantAt } from '#core/time/zones.ts';
 import { type CalendarName, calendarName } from '#shared/job.ts';
 import { SP500 } from './fixtures.ts';
 
@@ -85,17 +83,6 @@ describe('hours', () => {
       to,
     ]);
   });
-
-  test.each(['America/New_York', 'America/Sao_Paulo', 'Africa/Casablanca', 'Australia/Lord_Howe'])(
-    'the short cut through local time agrees with the time zone of %s on every day of a year',
-    (zone) => {
-      const instantOf = wallClock(zone);
-      const moments = Array.from({ length: 365 }, (_, day) => addDays('2017-01-01', day)).flatMap((date) =>
-        ['00:00', '01:30', '02:30', '23:30'].map((time) => [date, time] as const),
-      );
-      expect(moments.filter(([date, time]) => instantOf(date, time) !== instantAt(date, time, zone))).toEqual([]);
-    },
-  );
 
   test('at 22:00 in Tokyo, New York last closed the day before and has yet to open', () => {
     const at = Date.parse('2026-06-01T22:00+09:00');

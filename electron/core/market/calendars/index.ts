@@ -1,11 +1,11 @@
 import type { CalendarName } from '#shared/job.ts';
-import { addDays, DAY, utcDate } from '../../time/units.ts';
+import { remembering } from '../../remembering.ts';
+import { addDays, DAY, sinceMidnight, utcDate } from '../../time/units.ts';
+import { instantAt } from '../../time/zones.ts';
 import type { Market, MarketSpec } from '../market.ts';
 import type { Calendar, Hours } from './calendar.ts';
-import { remembering } from './remembering.ts';
 import { daily, weekdays } from './round-the-clock.ts';
 import { isWeekend, yearOf } from './rules.ts';
-import { wallClock } from './wall-clock.ts';
 import { xetr } from './xetr.ts';
 import { xlon } from './xlon.ts';
 import { xnys } from './xnys.ts';
@@ -26,7 +26,6 @@ function createMarket(spec: MarketSpec): Market {
   const calendar = CALENDARS[spec.calendar];
   const timezone = spec.market?.timezone ?? calendar.timezone;
   const closedIn = remembering((year: number) => new Set([...calendar.closedDays(year), ...spec.closed_days]));
-  const instantOf = wallClock(timezone);
   const dateOfDay = remembering((day: number) => utcDate(day * DAY));
 
   const isTradingDay = remembering(
@@ -37,7 +36,7 @@ function createMarket(spec: MarketSpec): Market {
     remembering((date) => {
       const hours = spec.market ?? calendar.hours(date);
       const days = daysFromTradingDate(hours)[which];
-      return instantOf(days ? addDays(date, days) : date, hours[which]);
+      return instantAt(days ? addDays(date, days) : date, hours[which], timezone);
     });
   const opensAt = bell('open');
   const closesAt = bell('close');
@@ -65,8 +64,4 @@ function createMarket(spec: MarketSpec): Market {
 function daysFromTradingDate(hours: Hours): Record<keyof Hours, number> {
   if (hours.close.padEnd(8, ':00') > hours.open.padEnd(8, ':00')) return { open: 0, close: 0 };
   return sinceMidnight(hours.close) > DAY - sinceMidnight(hours.open) ? { open: -1, close: 0 } : { open: 0, close: 1 };
-}
-
-function sinceMidnight(time: string): number {
-  return Date.parse(`1970-01-01T${time}Z`);
 }
