@@ -13,6 +13,8 @@ const APP_ID = 'app.nightdesk';
 
 async function start(hidden: boolean): Promise<void> {
   registerScheme();
+  // Tables and flat charts need no GPU, and where its driver misbehaves Chromium leaves the window blank.
+  app.disableHardwareAcceleration();
   Menu.setApplicationMenu(null);
   // Without a listener Electron quits when the window closes, and the night would go unattended.
   app.on('window-all-closed', () => {});

@@ -2,6 +2,7 @@
 const { app, BrowserWindow, Menu } = require('electron');
 
 app.setPath('userData', app.commandLine.getSwitchValue('home'));
+app.disableHardwareAcceleration();
 Menu.setApplicationMenu(null);
 app.on('window-all-closed', () => {});
 app.whenReady().then(() => {
