@@ -1,5 +1,5 @@
 import './activity.css';
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { ListX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { EventKind } from '#shared/record.ts';
@@ -35,7 +35,7 @@ export function ActivityPage(): ReactNode {
       note="Everything that has happened, newest first, in your own time. Repeats are folded into a count."
     >
       <search className="toolbar activity-filters">
-        <Input label="Search" type="search" placeholder="Messages and payloads" maxLength={200} {...bind('search')} />
+        <Input label="Search" type="search" placeholder="Any text" maxLength={200} {...bind('search')} />
         <JobSelect all {...bind('job')} />
         <Select label="Kind" options={KIND_OPTIONS} {...bind('kind')} />
         <Input label="From" type="date" max="9999-12-31" {...bind('from')} />
@@ -63,6 +63,7 @@ function Events({ filter, onClear }: { filter: Filter; onClear: () => void }): R
     initialPageParam: undefined as number | undefined,
     getNextPageParam: ({ next }) => next,
     select: ({ pages }) => pages.flatMap(({ events }) => events),
+    placeholderData: keepPreviousData,
     gcTime: 0,
   });
   const filtered = Object.values(filter).some(Boolean);
@@ -72,6 +73,7 @@ function Events({ filter, onClear }: { filter: Filter; onClear: () => void }): R
         if (events.length > 0 || log.hasNextPage) {
           return (
             <EventList
+              key={JSON.stringify(filter)}
               events={events}
               more={log.hasNextPage}
               onMore={log.isFetching ? undefined : () => log.fetchNextPage()}

@@ -75,6 +75,7 @@ function DraftField(spec: FieldSpec): ReactNode {
           {(control) => (
             <textarea
               {...control}
+              className="paragraphs"
               value={text.value}
               placeholder={placeholder}
               onChange={(event) => text.onChange(event.target.value)}

@@ -63,7 +63,7 @@ function AlertLine({ alert, onAcknowledge }: { alert: Alert; onAcknowledge: () =
       <div className="grow">
         {job && session_date ? <a href={sessionHref({ job, session_date })}>{title}</a> : <strong>{title}</strong>}{' '}
         <small>
-          <Ago at={alert.at} />
+          · <Ago at={alert.at} />
         </small>
         <div className="quiet">
           <LongText text={alert.message} limit={160} />

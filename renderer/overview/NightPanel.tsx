@@ -27,12 +27,13 @@ function NightDetail({ detail }: { detail: SessionDetail }): ReactNode {
   return (
     <>
       <div className="card-head">
-        <div className="grow">
-          <h2>{job.symbol}</h2>
-          <small>{longDate(session.session_date)}</small>
-        </div>
-        {job.prices.kind === 'sample' && <SimulatedBadge />}
+        <h2 className="grow">{job.symbol}</h2>
+
         <Badge {...NIGHT_LOOKS[nightState(session)]} />
+        <div className="row night-date">
+          <small className="grow">{longDate(session.session_date)}</small>
+          {job.prices.kind === 'sample' && <SimulatedBadge />}
+        </div>
       </div>
       <div className="card-body stack">
         <Outcome detail={detail} />
