@@ -14,7 +14,7 @@ export function Empty(props: { icon: LucideIcon; title: string; children: ReactN
   );
 }
 
-export function Loading(): ReactNode {
+function Loading(): ReactNode {
   return (
     <div className="state loading" role="status">
       <LoaderCircle className="spin" />
