@@ -1,5 +1,6 @@
 // Only what the window needs loads here. The engine loads while the window's own process starts.
 import { mkdirSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { defaultHome, messageOf } from '#core';
@@ -10,6 +11,7 @@ import { hardenWindows } from './security.ts';
 import { createDashboard } from './window.ts';
 
 const APP_ID = 'app.nightdesk';
+const SETTLED_MS = 1000;
 
 async function start(hidden: boolean): Promise<void> {
   registerScheme();
@@ -30,9 +32,12 @@ async function start(hidden: boolean): Promise<void> {
   });
   app.on('activate', () => dashboard.show());
 
+  enableCompileCache(join(app.getPath('userData'), 'compiled'));
   const services = import('./services.ts').then(({ startServices }) => startServices(dashboard, preferences));
   serveBridge(async (name, input) => (await services)(name, input));
   await services;
+  // Node writes the cache at exit, which an app that lives in the tray may never reach.
+  setTimeout(flushCompileCache, SETTLED_MS);
 }
 
 function refuseToStart(error: unknown): void {

@@ -1,6 +1,4 @@
 // The window's files, served under a scheme of our own: a file: page could read the whole disk.
-import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
 import { protocol } from 'electron';
 import { shipped } from './paths.ts';
 
@@ -19,15 +17,6 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-  '.woff2': 'font/woff2',
-};
-
 export function registerScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
@@ -35,12 +24,10 @@ export function registerScheme(): void {
 }
 
 export function servePages(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  // Its successor, protocol.handle, loads all of Node's fetch to build a Response, which every launch would wait for.
+  protocol.registerFileProtocol(SCHEME, ({ url }, respond) => {
     // Parsing has resolved every "..", and the path is never decoded, so it cannot leave the folder.
-    const { pathname } = new URL(url);
-    const body = await readFile(shipped('dist', 'renderer', pathname)).catch(() => null);
-    const type = TYPES[extname(pathname)];
-    if (!body || !type) return new Response(null, { status: 404 });
-    return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_POLICY } });
+    const path = shipped('dist', 'renderer', new URL(url).pathname);
+    respond({ path, headers: { 'content-security-policy': CONTENT_POLICY } });
   });
 }
