@@ -1,7 +1,6 @@
 import { type Desk, demoHome, openDesk, playDemo, startScheduler, watchChanges } from '#core';
+import { WATCH_MS } from './follow.ts';
 import type { Dashboard } from './window.ts';
-
-const WATCH_MS = 40;
 
 /** A second desk, on a data folder of its own, that the window can be turned to. It raises no notifications. */
 export interface Demo {

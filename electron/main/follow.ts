@@ -3,12 +3,14 @@ import type { Status } from '#shared/dashboard.ts';
 import type { Notifier } from './notifications.ts';
 import type { Dashboard } from './window.ts';
 
-const WATCHED_MS = 40;
-const UNWATCHED_MS = 500;
+export const WATCH_MS = 40;
 /** The window has the first turn at a change, and a burst of commits costs the tray one query. */
 const SETTLE_MS = 100;
 
-/** Keeps the window, the notifications and each follower of the status up with the record, whoever writes to it. */
+/**
+ * Keeps the window, the notifications and each follower of the status up with the record, whoever writes to it.
+ * It watches only while the window is in view. In the tray it leaves that to the scheduler, which calls `refresh`.
+ */
 export function followRecord(
   desk: Desk,
   dashboard: Dashboard,
@@ -23,15 +25,18 @@ export function followRecord(
     notifier.showPending();
   };
   const refresh = (): void => {
-    dashboard.refresh();
     settling ??= setTimeout(settle, SETTLE_MS);
   };
+  const changed = (): void => {
+    dashboard.refresh();
+    refresh();
+  };
 
-  let unwatch = (): void => {};
+  let unwatch: (() => void) | undefined;
   const watch = (): void => {
-    unwatch();
-    unwatch = watchChanges(desk, dashboard.inView() ? WATCHED_MS : UNWATCHED_MS, refresh);
-    refresh(); // For a commit that fell between the two watchers.
+    unwatch?.();
+    unwatch = dashboard.inView() ? watchChanges(desk, WATCH_MS, changed) : undefined;
+    changed(); // A window that was minimised has some catching up to do.
   };
   watch();
   dashboard.events.on('view', watch);
@@ -40,7 +45,7 @@ export function followRecord(
     refresh,
     stop() {
       dashboard.events.off('view', watch);
-      unwatch();
+      unwatch?.();
       clearTimeout(settling);
     },
   };

@@ -2,7 +2,7 @@
 import { delimiter, dirname } from 'node:path';
 import { inspect } from 'node:util';
 import { app, powerMonitor } from 'electron';
-import { call, cliCommand, type Desk, defaultHome, openDesk, startScheduler } from '#core';
+import { call, cliCommand, type Desk, defaultHome, messageOf, openDesk, startScheduler } from '#core';
 import { createCommands } from './commands.ts';
 import { recoverFromCrashes } from './crash.ts';
 import { createDemo } from './demo.ts';
@@ -33,21 +33,26 @@ export async function startServices(dashboard: Dashboard, preferences: Preferenc
   await call(desk, 'job.list', {});
 
   const byHand = (of: Desk): Desk => ({ ...of, source: 'app' });
-  const scheduler = startScheduler(desk);
-  powerMonitor.on('resume', () => scheduler.wake());
-  powerMonitor.on('unlock-screen', () => scheduler.wake());
-
   const demo = createDemo(desk, dashboard);
   const commands = createCommands(byHand(desk), dashboard, demo);
   const notifier = createNotifier(desk, commands.open);
   const following = followRecord(desk, dashboard, notifier, [createTray(commands), createWakeLock(preferences)]);
+  const scheduler = startScheduler(desk, {
+    onSettled: following.refresh,
+    onFault(error) {
+      desk.log(messageOf(error));
+      following.refresh();
+    },
+  });
+  powerMonitor.on('resume', () => scheduler.wake());
+  powerMonitor.on('unlock-screen', () => scheduler.wake());
   installMenu(commands);
   dashboard.events.on('contextMenu', offerEditMenu);
   dashboard.events.on('closed', demo.leave);
   recoverFromCrashes(desk, dashboard, notifier);
   beforeExit(async () => {
-    following.stop();
     await Promise.allSettled([scheduler.stop(), demo.leave()]);
+    following.stop();
     desk.close();
   });
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication } from '@playwright/test';
+import Database from 'better-sqlite3';
 import { execa } from 'execa';
 import { liveWindow } from '../support/nightdesk.ts';
 import { expect, notLinux, root, test } from './support/app.ts';
@@ -181,4 +182,16 @@ test('a damaged database is refused with its cause, and left as it was', async (
     await electron;
   }
   expect(readFileSync(database, 'utf8')).toBe('Not a database. '.repeat(100));
+});
+
+test('the tray turns red when the record can no longer be read', async ({ launch, addJob, home }) => {
+  const { app } = await launch();
+  const tray = await watchTray(app);
+  await addJob({ agent: { kind: 'external' } });
+  await expect.poll(tray.icon).toBe('ok.png');
+  await closeWindow(app);
+  const database = new Database(join(home, 'nightdesk.db'));
+  database.exec('DROP TABLE alerts');
+  database.close();
+  await expect.poll(tray.icon).toBe('problem.png');
 });

@@ -21,7 +21,7 @@ test('a job on real prices fires from the scheduler, and its decision appears', 
   const decisions = JSON.parse(await cli('decisions', '--json'));
   expect(decisions).toMatchObject([{ session_date: date, source: 'scheduler' }]);
   expect(decisions[0].reason).toContain('2874.56'); // The index's real close on 2020-04-17, the file's last row.
-  await expect(page.getByText(decisions[0].reason)).toBeVisible();
+  await expect(page.getByText(decisions[0].reason, { exact: true })).toBeVisible();
   expect(errors).toEqual([]);
 });
 
@@ -40,7 +40,7 @@ test('ten quick clicks on Re-run leave one decision and one agent call', async (
   });
   await expect.poll(agent.calls).toHaveLength(1);
   agent.release();
-  await expect(page.getByText('The gate opened')).toBeVisible();
+  await expect(page.getByText('The gate opened', { exact: true })).toBeVisible();
   await rerun.click();
   await expect.poll(() => cli('events', '--json')).toContain('"duplicate"');
 
@@ -54,7 +54,7 @@ test('a write from another process shows without a reload', async ({ launch, add
   const { page } = await launch();
   await expect(page.getByText("Waiting for tonight's decision")).toBeVisible();
   await cli('write', '--date', date, '--decision', 'sell', '--reason', 'From outside', '--confidence', '0.6');
-  await expect(page.getByText('From outside')).toBeVisible();
+  await expect(page.getByText('From outside', { exact: true })).toBeVisible();
 });
 
 test('with the window closed, the night still runs', async ({ launch, addJob, cli }) => {

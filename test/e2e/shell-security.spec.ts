@@ -65,10 +65,17 @@ test('the page cannot run inline script, fetch, open a window or leave', async (
 
 test("the app's scheme serves the window's files and nothing beside them", async ({ launch }) => {
   const { app } = await launch();
-  const statusOf = (path: string) =>
-    app.evaluate(async ({ net }, url) => (await net.fetch(url)).status, `nightdesk://app/${path}`);
-  expect(await statusOf('index.html')).toBe(200);
+  const serves = (path: string) =>
+    app.evaluate(
+      ({ net }, url) =>
+        net.fetch(url).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      `nightdesk://app/${path}`,
+    );
+  expect(await serves('index.html')).toBe(true);
   for (const up of ['../../', '%2e%2e/%2e%2e/', '..%2f..%2f', '..\\..\\']) {
-    expect(await statusOf(`${up}assets/icon.png`)).toBe(404);
+    expect(await serves(`${up}assets/icon.png`)).toBe(false);
   }
 });

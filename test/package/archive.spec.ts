@@ -1,5 +1,6 @@
-import { chmodSync, globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, globSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { type BrowserContext, chromium } from '@playwright/test';
 import { execa } from 'execa';
 import which from 'which';
 import { expect, root, test } from '../e2e/support/app.ts';
@@ -20,14 +21,36 @@ test('the archive, unpacked elsewhere, works for an ordinary user with no Node',
   chmodSync(scratch, 0o777);
 
   const folder = join(apps, 'nightdesk');
-  const nightdesk = installed(join(folder, 'nightdesk'), {
+  const asUser = {
     ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
     cwd: scratch,
     env: { PATH: bin, HOME: scratch, NIGHTDESK_HOME: home, DISPLAY: desktop.env.DISPLAY as string },
-  });
+  };
+  const nightdesk = installed(join(folder, 'nightdesk'), asUser);
   await test.step('it runs a night', nightdesk.runsANight);
   await test.step('it serves MCP', nightdesk.servesMcp);
   await test.step('it opens the app', nightdesk.opensTheApp);
+
+  // Not through Playwright's launcher, whose own switches would hide a window that never paints.
+  await test.step('the app, started directly, paints the dashboard', async () => {
+    const app = execa(join(folder, 'nightdesk-app'), ['--remote-debugging-port=0'], {
+      ...asUser,
+      extendEnv: false,
+      reject: false,
+    });
+    try {
+      const portFile = join(home, 'app', 'DevToolsActivePort');
+      const port = () => existsSync(portFile) && Number.parseInt(readFileSync(portFile, 'utf8'), 10);
+      await expect.poll(port).toBeGreaterThan(0);
+      const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port()}`)).contexts() as [BrowserContext];
+      const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+      await expect(page.getByText('All 3 latest decisions landed once, on time.')).toBeVisible();
+      await page.screenshot({ timeout: 20_000 });
+    } finally {
+      app.kill();
+      await app;
+    }
+  });
 
   await test.step("the system's scheduler would be given the launcher", async () => {
     const { files } = await nightdesk.json('schedule', 'show');

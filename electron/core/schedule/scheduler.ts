@@ -11,14 +11,21 @@ import { createReconciler, type Reconciler } from './reconciler.ts';
 
 const HEARTBEAT = '*/20 * * * * *';
 
-export type FaultListener = (error: unknown) => void;
+export interface SchedulerListeners {
+  /** By default a fault is logged. */
+  onFault?(error: unknown): void;
+  /** The record has been settled: at once for what the scheduler does, within a second for another's commit. */
+  onSettled?(): void;
+}
 
-export function startScheduler(desk: Desk, onFault: FaultListener = (error) => desk.log(messageOf(error))): Reconciler {
+export function startScheduler(desk: Desk, listeners: SchedulerListeners = {}): Reconciler {
+  const { onFault = (error) => desk.log(messageOf(error)), onSettled } = listeners;
   let alarm: { second: number; task: ScheduledTask } | undefined;
   let backingUp: Promise<void> | undefined;
 
   // Timers stand still during sleep, so an alarm is set only when it is near. The heartbeat brings it near.
   function setAlarm(at: number): void {
+    onSettled?.();
     const second = Math.ceil(at / SECOND) * SECOND;
     if (alarm?.second === second) return;
     void alarm?.task.destroy();
@@ -55,7 +62,7 @@ export function startScheduler(desk: Desk, onFault: FaultListener = (error) => d
 /** Does all that is due now and waits for it, but does not sit out a backoff. */
 export async function tick(desk: Desk): Promise<void> {
   const faults: unknown[] = [];
-  const scheduler = startScheduler(desk, (error) => faults.push(error));
+  const scheduler = startScheduler(desk, { onFault: (error) => faults.push(error) });
   await scheduler.idle();
   await scheduler.stop();
   if (faults.length > 0) throw faults[0];
