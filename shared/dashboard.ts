@@ -20,6 +20,8 @@ export const status = z.object({
   level: z.enum(['idle', 'ok', 'warning', 'problem']),
   verdict: z.string(),
   scheduler: z.object({ alive: z.boolean(), last_seen: instant.nullable() }),
+  /** The system's scheduler starts each night, so none of ours need be running in between. */
+  system_schedule: z.boolean(),
   next_deadline: session.nullable(),
   /** The newest 50 that are not acknowledged. */
   alerts: z.array(alert),

@@ -58,7 +58,7 @@ const handlers: Partial<Handlers> = {
   'run.cancel': async (desk, { job }) => ({ cancelled: await cancelRun(desk, job) }),
   'run.transcript': (desk, { id }) => read(desk, (db) => transcriptOf(db, id)),
 
-  'status.get': (desk) => read(desk, (db) => statusNow(db, desk.system)),
+  'status.get': (desk) => read(desk, (db) => statusNow(db, desk)),
   'grid.get': (desk, { from, to }) => read(desk, (db) => gridBetween(db, from, to)),
   'session.get': (desk, { job, session_date }) => read(desk, (db) => sessionDetail(db, job, session_date)),
   'activity.page': (desk, filter) => read(desk, (db) => activityPage(db, filter)),

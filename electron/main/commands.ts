@@ -1,5 +1,5 @@
 import { app, dialog, shell } from 'electron';
-import { call, type Desk, hasSystemSchedule } from '#core';
+import { call, type Desk } from '#core';
 import type { Page } from '#shared/bridge.ts';
 import type { Session } from '#shared/record.ts';
 import type { Demo } from './demo.ts';
@@ -51,7 +51,7 @@ async function mayQuit(desk: Desk): Promise<boolean> {
     title: 'Nightdesk',
     message: "Quit before tonight's decision?",
     detail: `The next deadline is ${deadlineOf(due)}. ${
-      hasSystemSchedule(desk.home)
+      status.system_schedule
         ? "The system's scheduler will still start the run, but you will see no warning or miss on this desktop."
         : 'Nightdesk runs no agent and gives no warning once it has quit. Close the window to leave it in the tray.'
     }`,

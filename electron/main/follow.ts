@@ -58,6 +58,7 @@ function unreadable(error: unknown): Status {
     level: 'problem',
     verdict: messageOf(error),
     scheduler: { alive: false, last_seen: null },
+    system_schedule: false,
     next_deadline: null,
     alerts: [],
     alert_count: 0,

@@ -26,11 +26,14 @@ async function start(hidden: boolean): Promise<void> {
   const dashboard = createDashboard(preferences);
   hardenWindows();
   servePages();
-  if (!hidden) dashboard.show();
+  // macOS gives a login item no arguments.
+  const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
+  if (!hidden && !atLogin) dashboard.show();
   app.on('second-instance', (_event, _argv, _cwd, launch) => {
     if (!(launch as { hidden: boolean }).hidden) dashboard.show();
   });
-  app.on('activate', () => dashboard.show());
+  // macOS activates an app as it launches it too, which must not undo a hidden start.
+  setTimeout(() => app.on('activate', () => dashboard.show()), SETTLED_MS);
 
   enableCompileCache(join(app.getPath('userData'), 'compiled'));
   const services = import('./services.ts').then(({ startServices }) => startServices(dashboard, preferences));

@@ -1,4 +1,4 @@
-import { readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
@@ -32,6 +32,10 @@ export function installed(program: string, options: Options & { env: Record<stri
       await start(['tick']);
       expect((await json('decisions')).map(({ job }: { job: string }) => job).sort()).toEqual(['rule', 'script']);
       expect(await json('run', '--job', 'rule')).toMatchObject({ outcome: 'duplicate' });
+      // Both open the database again from a worker thread.
+      expect(existsSync((await json('backup')).path)).toBe(true);
+      const { stdout } = await start(['doctor', '--json'], { reject: false });
+      expect(JSON.parse(stdout)[0]).toMatchObject({ name: 'database', ok: true });
     },
 
     async servesMcp() {

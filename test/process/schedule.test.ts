@@ -38,6 +38,7 @@ describe.runIf(process.platform === 'linux')('schedule', () => {
     expect(system.unit('wake.timer')).toContain('22:00:00 UTC');
     expect(await system.check()).toMatchObject({ ok: true });
     expect((await system.start(['doctor'])).exitCode).toBe(0);
+    expect(await system.json(['status', '--json'])).toMatchObject({ level: 'ok', system_schedule: true });
 
     await system.start(['job', 'edit', 'spy', '--run-at', '21:15']);
     expect(system.unit('wake.timer')).toContain('21:15:00 UTC');

@@ -26,7 +26,7 @@ export async function acknowledge(options: { json?: boolean }): Promise<void> {
   printResult(options, result, () => [`Alerts acknowledged: ${result.acknowledged}.`]);
 }
 
-function statusLines({ verdict, scheduler, jobs, alerts, alert_count }: Status): string[] {
+function statusLines({ verdict, system_schedule, scheduler, jobs, alerts, alert_count }: Status): string[] {
   if (jobs.length === 0 && alerts.length === 0)
     return [`${verdict} Try "nightdesk demo", or "nightdesk job add --symbol SPY".`];
   const rows = jobs.map(({ id, state, simulated_prices, current, next }) => [
@@ -36,13 +36,16 @@ function statusLines({ verdict, scheduler, jobs, alerts, alert_count }: Status):
     next ? localTime(next.opens_at) : state,
   ]);
   const seen = scheduler.last_seen ? ` Last seen ${localTime(scheduler.last_seen)}.` : '';
+  const idle = system_schedule
+    ? 'the system starts it each night.'
+    : `not running.${seen} Start the app or "nightdesk daemon".`;
   const attention = alerts.slice(0, ALERTS_PRINTED).map(({ title, message }) => `  ${title}. ${message}`);
   return [
     verdict,
     '',
     ...table(['JOB', 'SESSION', 'RESULT', 'NEXT OPENS'], rows),
     '',
-    scheduler.alive ? 'Scheduler: running.' : `Scheduler: not running.${seen} Start the app or "nightdesk daemon".`,
+    `Scheduler: ${scheduler.alive ? 'running.' : idle}`,
     ...(attention.length > 0
       ? ['', `Needs attention (${alert_count}; "nightdesk acknowledge" clears these):`, ...attention]
       : []),

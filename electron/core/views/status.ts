@@ -2,12 +2,13 @@
 import type { Night, Status } from '#shared/dashboard.ts';
 import type { Session } from '#shared/record.ts';
 import type { Reader } from '../db/transaction.ts';
+import type { Desk } from '../desk.ts';
 import { fromEachJob, type StoredJob } from '../jobs/stored.ts';
 import { countStandingAlerts, standingAlerts } from '../ledger/alerts.ts';
-import type { System } from '../process/system.ts';
 import { schedulerPresence } from '../schedule/presence.ts';
 import { comingSessions, currentSession, toSession } from '../schedule/timeline.ts';
 import { iso } from '../time/units.ts';
+import { hasSystemSchedule } from '../wake/schedule.ts';
 import { toNight } from './nights.ts';
 import { judge } from './verdict.ts';
 
@@ -15,7 +16,7 @@ const ALERTS_LISTED = 50;
 
 type JobStatus = Status['jobs'][number];
 
-export function statusNow(db: Reader, system: System): Status {
+export function statusNow(db: Reader, { system, home }: Desk): Status {
   const counts = countStandingAlerts(db);
   const alert_count = counts.reduce((sum, { count }) => sum + count, 0);
   // Misses that no reconciler has recorded yet have no alert, and must not look like a quiet night.
@@ -30,10 +31,12 @@ export function statusNow(db: Reader, system: System): Status {
     Number(counts.some(({ job }) => job === id)) * 2 +
     Number(current?.status === 'missed' || current?.at_risk === true);
   const scheduler = schedulerPresence(db, system);
+  const system_schedule = hasSystemSchedule(home);
   return {
     now: iso(db.now),
-    ...judge(jobs, counts, scheduler.alive),
+    ...judge(jobs, counts, scheduler.alive || system_schedule),
     scheduler,
+    system_schedule,
     next_deadline: nextDeadline(jobs),
     alerts: standingAlerts(db, ALERTS_LISTED),
     alert_count,
