@@ -7,16 +7,20 @@ import type { Dashboard } from './window.ts';
 
 /** A notification that has been collected no longer answers a click, so the latest are held on to. */
 const HELD = 50;
+const FAULTS_APART_MS = 3_600_000;
 
 export interface Notifier {
   /** Shows the alerts that no run of the app has shown yet. */
   showPending(): void;
   tell(title: string, body: string): void;
+  /** While the database cannot be written no alert can be stored, so the fault itself is shown, once an hour. */
+  tellOfFault(message: string): void;
 }
 
 export function createNotifier(desk: Desk, open: Dashboard['show']): Notifier {
   const held: Notification[] = [];
   const offered = new Set<number>();
+  let faultToldAt = Number.NEGATIVE_INFINITY;
 
   const create = (title: string, body: string, page: Page): Notification => {
     const notification = new Notification({ title, body: asText(body), icon: shipped('assets', 'icon.png') });
@@ -27,6 +31,11 @@ export function createNotifier(desk: Desk, open: Dashboard['show']): Notifier {
 
   return {
     tell: (title, body) => create(title, body, '/').show(),
+    tellOfFault(message) {
+      if (performance.now() - faultToldAt < FAULTS_APART_MS) return;
+      faultToldAt = performance.now();
+      create('Nightdesk cannot do its work', message, '/').show();
+    },
     showPending() {
       for (const { alertIds, title, body, job, session_date } of pendingNotifications(desk)) {
         if (alertIds.every((id) => offered.has(id))) continue;

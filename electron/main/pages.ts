@@ -8,7 +8,7 @@ export const ORIGIN: string = `${SCHEME}://app`;
 const CONTENT_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  // Radix and the charts position their parts with inline styles.
+  // The grid and the charts position their parts with inline styles.
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
   "font-src 'self' data:",

@@ -41,6 +41,7 @@ export async function startServices(dashboard: Dashboard, preferences: Preferenc
     onSettled: following.refresh,
     onFault(error) {
       desk.log(messageOf(error));
+      notifier.tellOfFault(desk.secrets.redact(messageOf(error)));
       following.refresh();
     },
   });

@@ -184,7 +184,12 @@ test('a damaged database is refused with its cause, and left as it was', async (
   expect(readFileSync(database, 'utf8')).toBe('Not a database. '.repeat(100));
 });
 
-test('the tray turns red when the record can no longer be read', async ({ launch, addJob, home }) => {
+test('a record that can no longer be used turns the tray red, and says so', async ({
+  launch,
+  addJob,
+  home,
+  desktop,
+}) => {
   const { app } = await launch();
   const tray = await watchTray(app);
   await addJob({ agent: { kind: 'external' } });
@@ -194,4 +199,5 @@ test('the tray turns red when the record can no longer be read', async ({ launch
   database.exec('DROP TABLE alerts');
   database.close();
   await expect.poll(tray.icon).toBe('problem.png');
+  await expect.poll(desktop.notifications).toMatchObject([{ title: 'Nightdesk cannot do its work' }]);
 });

@@ -28,6 +28,21 @@ export function transact<Result>(desk: Desk, work: (tx: Writer) => Result, optio
   );
 }
 
+export interface Plan<Result> {
+  flush: boolean;
+  work(tx: Writer): Result;
+}
+
+/** Whether to flush must be known before the lock is taken, so `plan` gets a look at the record first. */
+export function transactAsPlanned<Result>(desk: Desk, plan: (db: Queries) => Plan<Result>): Promise<Result> {
+  let planned: Plan<Result>;
+  const flush = (db: Queries): boolean => {
+    planned = plan(db);
+    return planned.flush;
+  };
+  return transact(desk, (tx) => planned.work(tx), { flush });
+}
+
 /** Runs part of a transaction so that, if it throws, only that part is undone. */
 export function withSavepoint<Result>(tx: Writer, work: () => Result): Result {
   tx.run('SAVEPOINT part');

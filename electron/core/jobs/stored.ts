@@ -1,4 +1,5 @@
 import type { Job, JobRecord, JobState } from '#shared/job.ts';
+import type { Queries } from '../db/connection.ts';
 import type { Reader } from '../db/transaction.ts';
 import { codeOf, Fault, UserError } from '../errors.ts';
 import { iso } from '../time/units.ts';
@@ -23,13 +24,13 @@ function parseJobRow(row: JobRow): StoredJob {
   }
 }
 
-export function lookUpJob(db: Reader, id: string): StoredJob | undefined {
+export function lookUpJob(db: Queries, id: string): StoredJob | undefined {
   const row = db.get<JobRow>('SELECT * FROM jobs WHERE id = ?', id);
   return row && parseJobRow(row);
 }
 
 /** The job named, or the only one there is. */
-export function findJob(db: Reader, id: string | undefined): StoredJob {
+export function findJob(db: Queries, id: string | undefined): StoredJob {
   const named = id === undefined ? undefined : lookUpJob(db, id.toLowerCase());
   if (named) return named;
   const rows = db.all<JobRow>("SELECT * FROM jobs WHERE state != 'archived' ORDER BY id");

@@ -3,8 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { OfferedDecision } from '#shared/decision.ts';
 import type { Decision } from '#shared/record.ts';
 import type { Reply } from '#shared/reply.ts';
+import { secretsNamedBy } from '#shared/secrets.ts';
 import type { Queries } from '../db/connection.ts';
-import { transact, type Writer } from '../db/transaction.ts';
+import { type Plan, transactAsPlanned, type Writer } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
 import { UserError } from '../errors.ts';
 import { findJob, type StoredJob } from '../jobs/stored.ts';
@@ -35,30 +36,33 @@ export interface Author {
 const MAX_MODEL_LENGTH = 200;
 
 export function writeDecision(desk: Desk, request: WriteRequest): Promise<Reply> {
-  const offer = readOffer(request.decision, request.session_date, desk.secrets);
-  const model = request.model && desk.secrets.redact(request.model).slice(0, MAX_MODEL_LENGTH);
-  // A decision never changes or goes, so one seen before the lock is held is still there afterwards.
-  let standing: Decision | undefined;
-  const flush = (db: Queries): boolean => {
-    standing = request.job && offer.decision ? findDecision(db, request.job, offer.decision.session_date) : undefined;
-    return standing === undefined;
-  };
-  const write = (tx: Writer): Reply => {
-    if (standing) return logged(tx, offer, compared(alreadyRecorded(standing), offer.decision));
-    try {
-      return offerDecision(tx, findJob(tx, request.job), offer, { model }, request.session_date);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const session_date = offer.decision?.session_date ?? null;
-      return logged(tx, offer, {
-        outcome: 'invalid',
-        job: null,
-        session_date,
-        message: `${error.message} Then try again.`,
-      });
-    }
-  };
-  return transact(desk, write, { flush });
+  return transactAsPlanned(desk, (db) => {
+    const job = jobOrWhyNot(db, request.job);
+    if (typeof job !== 'string') for (const name of secretsNamedBy(job.spec)) desk.secrets.learn(name);
+    const offer = readOffer(request.decision, request.session_date, desk.secrets);
+    const onlyLog = (reply: Reply): Plan<Reply> => ({ flush: false, work: (tx) => logged(tx, offer, reply) });
+
+    const session_date = offer.decision?.session_date ?? null;
+    if (typeof job === 'string') return onlyLog({ outcome: 'invalid', job: null, session_date, message: job });
+    // A decision never changes or goes, so one seen before the lock is held is still there afterwards.
+    const standing = session_date && findDecision(db, job.id, session_date);
+    if (standing) return onlyLog(compared(alreadyRecorded(standing), offer.decision));
+
+    const model = request.model && desk.secrets.redact(request.model).slice(0, MAX_MODEL_LENGTH);
+    return {
+      flush: true,
+      work: (tx) => offerDecision(tx, findJob(tx, job.id), offer, { model }, request.session_date),
+    };
+  });
+}
+
+function jobOrWhyNot(db: Queries, id: string | undefined): StoredJob | string {
+  try {
+    return findJob(db, id);
+  } catch (error) {
+    if (error instanceof UserError) return `${error.message} Then try again.`;
+    throw error;
+  }
 }
 
 /** The checks, in the order of the contract. Every outcome is logged with what was offered. */

@@ -79,6 +79,15 @@ test('a write for an unknown job names the jobs there are, and its payload is ke
   expect((await night.call('event.list')).at(-1)).toMatchObject({ kind: 'invalid', payload: JSON.stringify(BUY) });
 });
 
+test('a secret that the job names is kept out of a write, whatever it is called', async () => {
+  const job = { ...EXTERNAL, actions: [{ id: 'post', kind: 'webhook', url_secret: 'HOOK' }] };
+  const night = await nightWithJob(job, { at: '22:05', env: { HOOK: 'https://example.com/planted' } });
+  await night.write({ reason: 'Posted to https://example.com/planted' });
+  await night.write({ reason: 'Again to https://example.com/planted' });
+  expect(JSON.stringify(await night.session())).not.toContain('planted');
+  expect((await night.session()).decision?.reason).toBe('Posted to [secret:HOOK]');
+});
+
 test('the clock is read after the lock is held', async () => {
   const night = await nightWithJob(EXTERNAL, { at: '23:58' });
   const other = new Database(night.desk.store.path);
