@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, Fault, messageOf, UserError } from '#core';
 import { version } from '../../package.json' with { type: 'json' };
-import { declareCommands } from './commands/index.ts';
 import { EXIT, note, printJson } from './output.ts';
+import { declareCommands } from './usage/index.ts';
 
 /** Agents parse what these print, so even a refusal is JSON. */
 const ALWAYS_JSON = ['context', 'write', 'run'];

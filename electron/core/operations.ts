@@ -36,7 +36,7 @@ type Handlers = {
   [Name in OperationName]: (desk: Desk, input: ParsedInput<Name>) => Output<Name> | Promise<Output<Name>>;
 };
 
-const handlers: Partial<Handlers> = {
+const handlers: Handlers = {
   'job.list': (desk, { archived }) =>
     read(desk, (db) => fromEachJob(db, (job) => (archived || job.state !== 'archived' ? [toJobRecord(job)] : []))),
   'job.get': (desk, { job }) => read(desk, (db) => describeJob(db, findJob(db, job))),
@@ -102,7 +102,7 @@ export async function call<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
 ): Promise<Output<Name>> {
-  return (handlers[name] as Handlers[Name])(desk, parseInput(name, input));
+  return handlers[name](desk, parseInput(name, input));
 }
 
 export function parseInput<Name extends OperationName>(name: Name, input: Input<Name>): ParsedInput<Name> {

@@ -1,7 +1,7 @@
 import type { AgentOf } from '#shared/agent.ts';
 import type { Agent } from './agent.ts';
 
-export const NOTHING_TO_RUN = 'This job has an external agent, so Nightdesk has nothing to run.';
+const NOTHING_TO_RUN = 'This job has an external agent, so Nightdesk has nothing to run.';
 
 export const externalAgent: Agent<AgentOf<'external'>> = {
   ask: async () => ({ failure: { kind: 'blocked', message: NOTHING_TO_RUN } }),

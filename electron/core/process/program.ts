@@ -7,7 +7,7 @@ import which from 'which';
 import type { Secrets } from '../secrets/secrets.ts';
 import { markOf, noteProcess, stopTree } from './tree.ts';
 
-export const MAX_STDOUT_BYTES: number = 8 * 1024 * 1024;
+const MAX_STDOUT_BYTES = 8 * 1024 * 1024;
 const STDERR_TAIL = 4000;
 /** How long to wait for output after the program has exited, in case a child it left behind holds the pipe. */
 const DRAIN_MS = 250;

@@ -1,9 +1,8 @@
 // How a run ends. The answer, the decision and the release of the claim share one commit, so no answer is paid for twice.
-import { createHash } from 'node:crypto';
-import { type AgentSpec, DEFAULT_PROMPT } from '#shared/agent.ts';
 import type { MissCause, Run } from '#shared/record.ts';
 import type { Reply } from '#shared/reply.ts';
 import type { AgentFailure } from '../agents/agent.ts';
+import { promptVersionOf } from '../agents/prompt-version.ts';
 import type { Writer } from '../db/transaction.ts';
 import { findJob } from '../jobs/stored.ts';
 import { findDecision } from '../ledger/decisions.ts';
@@ -166,13 +165,4 @@ function callForHelp(tx: Writer, { job, session }: AdmittedRun, message: string)
 
 function failed({ job, session }: AdmittedRun, message: string): Reply {
   return { outcome: 'failed', job: job.id, session_date: session.session_date, message };
-}
-
-/** A short name for the wording of a prompt, by which the scorecard tells versions apart. */
-export function promptVersionOf(agent: AgentSpec): string | undefined {
-  if (agent.kind === 'rule' || agent.kind === 'command' || agent.kind === 'external') return undefined;
-  return createHash('sha256')
-    .update(agent.prompt ?? DEFAULT_PROMPT)
-    .digest('hex')
-    .slice(0, 7);
 }

@@ -1,13 +1,13 @@
 // The three kinds of record that can be scored. They are never mixed.
 import type { Job } from '#shared/job.ts';
 import type { Score, ScoreCharts } from '#shared/score.ts';
+import { promptVersionOf } from '../agents/prompt-version.ts';
 import type { Reader } from '../db/transaction.ts';
 import { UserError } from '../errors.ts';
 import { findJob, type StoredJob } from '../jobs/stored.ts';
 import { type DecisionRow, SELECT_DECISIONS } from '../ledger/decisions.ts';
 import { statusOf } from '../ledger/sessions.ts';
 import { findReplay, mayRemember } from '../replay/stored.ts';
-import { promptVersionOf } from '../runs/conclude.ts';
 import { sessionsSoFar } from '../schedule/timeline.ts';
 import { SECOND } from '../time/units.ts';
 import type { Call } from './outcome.ts';

@@ -1,4 +1,5 @@
 import { UserError } from '../errors.ts';
+import { readKeychain } from './keychain.ts';
 
 export interface Secrets {
   /** From the environment, else the OS keychain. */
@@ -29,7 +30,7 @@ export function openSecrets(env: NodeJS.ProcessEnv): Secrets {
   }
 
   const find = async (name: string): Promise<string | undefined> => {
-    const value = env[name]?.trim() || (await (await import('./keychain.ts')).readKeychain(name));
+    const value = env[name]?.trim() || (await readKeychain(name));
     remember(name, value);
     return value;
   };

@@ -1,0 +1,26 @@
+// Every command's name, options and help.
+import type { Command } from 'commander';
+import { declareAgentCommands } from './agents.ts';
+import { declareJobCommands } from './jobs.ts';
+import { DECISION, examples } from './parts.ts';
+import { declareRecordCommands } from './record.ts';
+import { declareScoreCommands } from './score.ts';
+import { declareSecretCommands } from './secrets.ts';
+import { declareUpkeepCommands } from './upkeep.ts';
+
+export function declareCommands(program: Command): void {
+  declareAgentCommands(program.commandsGroup('For agents:'));
+  declareJobCommands(program.commandsGroup('Jobs and scheduling:'));
+  declareRecordCommands(program.commandsGroup('The record:'));
+  declareScoreCommands(program.commandsGroup('Is the agent any good?'));
+  declareSecretCommands(program.commandsGroup('Upkeep:'));
+  declareUpkeepCommands(program);
+  program.addHelpText(
+    ...examples(
+      'nightdesk demo',
+      'nightdesk job add --symbol SPY',
+      'nightdesk --context',
+      `nightdesk --model my-model --write '${DECISION}'`,
+    ),
+  );
+}

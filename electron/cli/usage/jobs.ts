@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import { examples, JOB, JSON_FLAG, lazy } from './parts.ts';
+
+export function declareJobCommands(program: Command): void {
+  const jobs = (): Promise<typeof import('../commands/job.ts')> => import('../commands/job.ts');
+  const job = program.command('job').description('add, edit, list, show, pause, resume or remove jobs');
+  const withFields = (command: Command): Command =>
+    command
+      .argument('[command...]', 'after --, a command to use as the agent')
+      .option('--file <path>', 'the job as JSON, or - for stdin')
+      .option('--symbol <ticker>', 'such as SPY, 7203.T or BTC-USD')
+      .option('--id <id>', 'default: from the symbol')
+      .option('--calendar <name>', 'XNYS, XTKS, XLON, XETR, weekdays or daily; default: from the symbol')
+      .option('--timezone <zone>', "an IANA zone; default: this computer's")
+      .option('--run-at <time>', 'when the window opens; default: 22:00')
+      .option('--deadline <time>', 'when it closes; default: 23:59')
+      .option('--prices <source>', 'yahoo (default), sample, none, or the path of a CSV file')
+      .option('--agent <kind>', 'rule (default), anthropic, openai, claude-code or external')
+      .option('--model <name>', "the agent's model")
+      .option(...JSON_FLAG);
+  withFields(job.command('add').description('add a job'))
+    .addHelpText(
+      ...examples(
+        'nightdesk job add --symbol SPY --agent anthropic --model claude-fable-5-1',
+        'nightdesk job add --symbol 7203.T --prices toyota.csv -- python agent.py',
+        'nightdesk job add --file job.json',
+      ),
+    )
+    .action(lazy(jobs, 'add'));
+  withFields(
+    job.command('edit').description('replace a job with a file, or change some of its fields').argument('<id>'),
+  )
+    .addHelpText(...examples('nightdesk job edit spy --deadline 23:30', 'nightdesk job edit spy --file job.json'))
+    .action(lazy(jobs, 'edit'));
+  job
+    .command('list')
+    .description('list the jobs')
+    .option('--all', 'removed ones too')
+    .option(...JSON_FLAG)
+    .action(lazy(jobs, 'list'));
+  for (const [name, description] of [
+    ['show', 'print a job and its next window'],
+    ['pause', 'stop opening new sessions'],
+    ['resume', 'open sessions again'],
+    ['remove', 'archive a job, with its history'],
+  ] as const) {
+    job
+      .command(name)
+      .description(description)
+      .argument('[id]')
+      .option(...JOB)
+      .option(...JSON_FLAG)
+      .action(lazy(jobs, name));
+  }
+
+  const scheduler = (): Promise<typeof import('../commands/scheduler.ts')> => import('../commands/scheduler.ts');
+  program
+    .command('tick')
+    .description('do all that is due now, and wait for it')
+    .option('--retry', 'also stay for any retry that is due within the hour')
+    .option(...JSON_FLAG)
+    .action(lazy(scheduler, 'tick'));
+  program.command('daemon').description('run the scheduler until stopped').action(lazy(scheduler, 'daemon'));
+  const schedule = program.command('schedule').description("have the system's scheduler wake up and run each night");
+  for (const [name, description] of [
+    ['install', 'register with Task Scheduler, launchd or systemd'],
+    ['remove', 'undo that'],
+    ['show', 'print what is registered, or would be'],
+  ] as const) {
+    schedule
+      .command(name)
+      .description(description)
+      .option(...JSON_FLAG)
+      .action(lazy(() => import('../commands/schedule.ts'), name));
+  }
+  program
+    .command('app')
+    .description('open the dashboard')
+    .option('--hidden', 'start in the tray, with no window')
+    .action(lazy(() => import('../commands/app.ts'), 'app'));
+}

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { examples, JOB, JSON_FLAG, lazy } from './parts.ts';
+
+export function declareScoreCommands(program: Command): void {
+  program
+    .command('score')
+    .description('hit rate, Brier score and return against buy-and-hold')
+    .option(...JOB)
+    .option('--record <name>', 'live (default), imported, or the id of a replay')
+    .option(...JSON_FLAG)
+    .addHelpText(...examples('nightdesk score --job spy', 'nightdesk score --record replay-1 --json'))
+    .action(lazy(() => import('../commands/score.ts'), 'score'));
+  program
+    .command('replay')
+    .description("run a job's agent over past nights and score it; fires no action")
+    .option(...JOB)
+    .option('--from <date>', 'the first night')
+    .option('--to <date>', 'the last night; default: the latest that is over')
+    .option('--yes', 'make paid calls without asking')
+    .option('--list', "list the job's replays instead")
+    .option(...JSON_FLAG)
+    .addHelpText(...examples('nightdesk replay --from 2026-01-01 --to 2026-12-31'))
+    .addHelpText('after', '\nCtrl-C stops a replay, and the same command resumes it.')
+    .action(lazy(() => import('../commands/replay.ts'), 'replay'));
+  program
+    .command('import')
+    .description('take in an old decision log, to be scored apart')
+    .argument('<path>', 'JSON, JSON Lines or CSV, or a folder of them')
+    .option(...JOB)
+    .option('--dry-run', 'report what would be imported, and change nothing')
+    .option('--map <field=name>', 'what the log calls a field; repeatable', (pair, pairs: string[] = []) => [
+      ...pairs,
+      pair,
+    ])
+    .option('--date-order <order>', 'dmy, mdy or ymd, where the log cannot settle it')
+    .option('--encoding <name>', 'such as shift_jis, where the log is not Unicode')
+    .option(...JSON_FLAG)
+    .addHelpText(...examples('nightdesk import log.csv --dry-run --map decision=call --map reason=notes'))
+    .action(lazy(() => import('../commands/import.ts'), 'importLog'));
+}
