@@ -97,10 +97,13 @@ test.runIf(process.platform === 'linux')(
     }
 
     const daemon = nightdesk.start(['daemon']);
-    const UNFINISHED = `SELECT key FROM claims UNION SELECT key FROM steps WHERE status IN ('pending', 'sending')
+    const UNFINISHED = `SELECT key FROM claims
+      UNION SELECT concat_ws(', ', key, status, setbacks, message) FROM steps WHERE status IN ('pending', 'sending')
       UNION SELECT job FROM sessions LEFT JOIN decisions USING (job, session_date)
       WHERE stage = 'opened' AND decision IS NULL AND next_try_at IS NOT NULL`;
-    await vi.waitFor(() => expect(query(home, UNFINISHED)).toEqual([]), { timeout: 100_000, interval: 500 });
+    // A step whose sender was killed again and again has a long backoff to sit out.
+    const patiently = { timeout: 100_000 + KILLS * 500, interval: 500 };
+    await vi.waitFor(() => expect(query(home, UNFINISHED)).toEqual([]), patiently);
     daemon.kill();
     await daemon;
     await nightdesk.start(['tick']);
