@@ -88,7 +88,11 @@ function setWrongDate(world: World, user: Desk, { days, ms, noticed }: { days: n
   world.count('wrong dates');
   world.wrongDate = { since: world.now };
   world.moveClock(by);
-  if (by < 0) blurAll();
+  if (by < 0) {
+    // Landing in a long absence looks like a clock put right, so the nights since may be planned afresh.
+    blurAll();
+    world.calms = [];
+  }
   world.time.after(ms, () => {
     // The nights are sure to be given back only if the engine runs while they are still far ahead.
     const mended = noticed && world.now - by >= furthest && Math.min(landedAt, world.now) - (world.now - by) > 4 * DAY;
