@@ -39,6 +39,8 @@ function nodeBundle(name: string, entry: string): EnvironmentOptions {
         treeshake: {
           moduleSideEffects: (id) => (id.replaceAll(sep, '/').includes('/node_modules/') ? undefined : false),
         },
+        // A module may be lazy in one bundle and not in another.
+        checks: { ineffectiveDynamicImport: false },
         output: {
           format: 'cjs',
           entryFileNames: '[name].cjs',

@@ -8,7 +8,7 @@ const STAGES: Record<string, [string, ...string[]]> = {
   lint: ['biome', 'check', '--error-on-warnings'],
   types: ['tsc'],
   unused: ['knip'],
-  ...(process.platform === 'linux' && { workflow: ['actionlint'] }),
+  ...(process.platform === 'linux' && { workflow: ['actionlint', '.github/workflows/ci.yml'] }),
   unit: ['vitest', 'run'],
   app: ['playwright', 'test', '--project=app'],
   ...(process.platform === 'linux' && { package: ['playwright', 'test', '--project=package'] }),
