@@ -196,7 +196,7 @@ test('a record that can no longer be used turns the tray red, and says so', asyn
   await expect.poll(tray.icon).toBe('ok.png');
   await closeWindow(app);
   const database = new Database(join(home, 'nightdesk.db'));
-  database.exec('DROP TABLE alerts');
+  database.exec('DROP TABLE alerts; DROP TABLE claims');
   database.close();
   await expect.poll(tray.icon).toBe('problem.png');
   await expect.poll(desktop.notifications).toMatchObject([{ title: 'Nightdesk cannot do its work' }]);
