@@ -22,7 +22,6 @@ export const TEST_NEEDS: Needs = {
   xdotool: 'xdotool',
   faketime: 'faketime',
   python3: 'python3',
-  python3: 'python3',
   'gnome-keyring-daemon': 'gnome-keyring',
   'systemd-analyze': 'systemd',
   xmllint: 'libxml2-utils',
