@@ -15,7 +15,7 @@ export async function main(given: string[]): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
-  declareCommands(program);
+  declareCommands(program, args[0]);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

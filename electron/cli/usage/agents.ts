@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { write } from '../commands/write.ts';
 import { DECISION, examples, JOB, JSON_FLAG, lazy } from './parts.ts';
 
 export function declareAgentCommands(program: Command): void {
@@ -30,7 +31,8 @@ export function declareAgentCommands(program: Command): void {
       ),
     )
     .addHelpText('after', '\nExit codes: 0 written or duplicate, 2 invalid, 3 late, 4 not open, 1 a fault.')
-    .action(lazy(() => import('../commands/write.ts'), 'write'));
+    // Not lazy: as part of the first chunk, the commonest command loads a single file.
+    .action(write);
   program
     .command('run')
     .description("make one attempt at the current session's decision")

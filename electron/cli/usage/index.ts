@@ -8,8 +8,10 @@ import { declareScoreCommands } from './score.ts';
 import { declareSecretCommands } from './secrets.ts';
 import { declareUpkeepCommands } from './upkeep.ts';
 
-export function declareCommands(program: Command): void {
+export function declareCommands(program: Command, asked: string | undefined): void {
   declareAgentCommands(program.commandsGroup('For agents:'));
+  // An agent is waiting, and declaring the rest would be a tenth of its wait.
+  if (program.commands.some((command) => command.name() === asked)) return;
   declareJobCommands(program.commandsGroup('Jobs and scheduling:'));
   declareRecordCommands(program.commandsGroup('The record:'));
   declareScoreCommands(program.commandsGroup('Is the agent any good?'));
