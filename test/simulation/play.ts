@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { openStore } from '#core/db/store.ts';
 import { transact } from '#core/db/transaction.ts';
 import { settle } from '#core/schedule/settle.ts';
-import { DAY } from '#core/time/units.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '#core/time/units.ts';
 import { audit } from './audit.ts';
 import type { History } from './history.ts';
 import { add, makeMove } from './moves.ts';
@@ -34,12 +34,12 @@ export async function play(history: History) {
   return world;
 }
 
+/** A quiet day, which outlasts any freeze, wrong date or backoff, and then time for work under way to end. */
 async function recover(world: World) {
   world.odds = { commit: 0, agent: 0, receiver: 0 };
-  await world.time.pass(1000);
+  await world.time.pass(SECOND);
   startScheduler(world);
-  await world.time.pass(DAY + 7 * 60_000);
-  // Long enough for what opened at the last moment to have finished.
-  while (world.store.read((db) => db.get('SELECT 1 FROM claims')) && world.violations.length === 0)
-    await world.time.pass(60_000);
+  await world.time.pass(DAY + 7 * MINUTE);
+  const busy = () => world.store.read((db) => db.get('SELECT 1 FROM claims'));
+  for (let waited = 0; waited < HOUR && busy(); waited += MINUTE) await world.time.pass(MINUTE);
 }
