@@ -31,7 +31,7 @@ export const GUARDS: Record<string, { breaks: Invariant; edits: Edit[] }> = {
   },
   'the flush': {
     breaks: 'no acknowledged write lost',
-    edits: [['process/claims.ts', 'patienceMs: OWNER_PATIENCE', 'flush: () => false']],
+    edits: [['process/claims.ts', 'patienceMs: OWNER_PATIENCE', 'flush: false']],
   },
   'the finality of a miss': {
     breaks: 'a miss stands',

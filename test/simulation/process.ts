@@ -128,7 +128,7 @@ export class SimulatedProcess {
     this.onHeartbeat?.();
   };
 
-  async #takeTurn<Result>(work: (db: Statements) => Result, options?: WriteOptions) {
+  async #takeTurn<Result>(work: (db: Statements) => Result, options?: WriteOptions<Result>) {
     const { world } = this;
     const mishap = world.random() < world.odds.commit ? world.pick(MISHAPS) : undefined;
     if (mishap === 'freezes') this.freeze(world.pick([3 * SECOND, 35 * SECOND, 36 * SECOND, 2 * MINUTE]));
@@ -147,10 +147,9 @@ export class SimulatedProcess {
     return NEVER;
   }
 
-  async #commit<Result>(work: (db: Statements) => Result, options?: WriteOptions) {
+  async #commit<Result>(work: (db: Statements) => Result, options?: WriteOptions<Result>) {
     const { world } = this;
     const changesSoFar = (db: Statements) => db.get<{ n: number }>('SELECT total_changes() AS n')?.n;
-    let flushed = true;
     let changed = false;
     const result = await world.store.write(
       (db) => {
@@ -159,14 +158,11 @@ export class SimulatedProcess {
         changed = changesSoFar(db) !== before;
         return outcome;
       },
-      {
-        // Whether a flush was asked for is noted. Making it would only slow the simulation down.
-        flush: (db) => {
-          flushed = options?.flush?.(db) ?? true;
-          return false;
-        },
-      },
+      { flush: false },
     );
+    // Whether a flush was asked for is noted. Making it would only slow the simulation down.
+    const { flush = true } = options ?? {};
+    const flushed = typeof flush === 'boolean' ? flush : flush(result);
     world.count('commits');
     if (changed) witness(world, flushed);
     if (changed && flushed) for (const other of world.processes) if (other !== this) other.onChange?.();

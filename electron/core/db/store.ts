@@ -10,9 +10,12 @@ import { MIGRATIONS } from './migrations/index.ts';
 
 const LOCK_PATIENCE = 30 * SECOND;
 
-export interface WriteOptions {
-  /** Asked before the lock is taken. A commit that is not flushed survives a crash, but perhaps not a power cut. */
-  flush?(db: Queries): boolean;
+export interface WriteOptions<Result = unknown> {
+  /**
+   * A commit that is not flushed survives a crash, but perhaps not a power cut. SQLite must be told before the
+   * transaction begins, so where this depends on the result, the work may be rolled back and done a second time.
+   */
+  flush?: boolean | ((result: Result) => boolean);
   /** How long to wait for another process's lock. */
   patienceMs?: number;
 }
@@ -22,7 +25,7 @@ export interface Store {
   /** One snapshot, on a connection that cannot write. */
   read<Result>(work: (db: Queries) => Result): Result;
   /** One immediate transaction. Waits for the lock without blocking the event loop. */
-  write<Result>(work: (db: Statements) => Result, options?: WriteOptions): Promise<Result>;
+  write<Result>(work: (db: Statements) => Result, options?: WriteOptions<Result>): Promise<Result>;
   /** Changes whenever any process, this one included, has committed. */
   dataVersion(): number;
   close(): void;
@@ -32,7 +35,7 @@ export interface Store {
 export function openStore(path: string): Store {
   let reader: Connection | undefined;
   let writer: Connection | undefined;
-  let flushing: boolean | undefined;
+  let flushing = true;
   let closed = false;
 
   const opened = (open: (path: string) => Database.Database): Connection => {
@@ -42,12 +45,23 @@ export function openStore(path: string): Store {
   const reading = (): Connection => (reader ??= opened(openForReading));
   const writing = (): Connection => (writer ??= opened(openForWriting));
 
-  function commit<Result>(work: (db: Statements) => Result, options: WriteOptions): Result {
+  function commit<Result>(work: (db: Statements) => Result, options: WriteOptions<Result>): Result {
+    const { flush = true } = options;
     const connection = writing();
-    const flush = options.flush?.(connection) ?? true;
-    if (flush !== flushing) connection.db.exec(`PRAGMA synchronous = ${flush ? 'FULL' : 'NORMAL'}`);
-    flushing = flush;
-    return connection.transaction('BEGIN IMMEDIATE', () => work(connection));
+    let wanted = typeof flush === 'boolean' ? flush : flushing;
+    for (;;) {
+      if (wanted !== flushing) connection.db.exec(`PRAGMA synchronous = ${wanted ? 'FULL' : 'NORMAL'}`);
+      flushing = wanted;
+      const result = connection.transaction(
+        'BEGIN IMMEDIATE',
+        () => work(connection),
+        (outcome) => {
+          if (typeof flush === 'function') wanted = flush(outcome);
+          return wanted === flushing;
+        },
+      );
+      if (wanted === flushing) return result;
+    }
   }
 
   function read<Result>(work: (db: Queries) => Result): Result {

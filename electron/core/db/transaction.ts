@@ -15,32 +15,21 @@ export interface Writer extends Reader, Statements {
 }
 
 /** For bookkeeping that a power cut may take with it. */
-export const UNFLUSHED: WriteOptions = { flush: () => false };
+export const UNFLUSHED: WriteOptions = { flush: false };
 
 export function read<Result>(desk: Desk, work: (db: Reader) => Result): Result {
   return desk.store.read(({ get, all }) => work({ get, all, now: desk.clock.now() }));
 }
 
-export function transact<Result>(desk: Desk, work: (tx: Writer) => Result, options?: WriteOptions): Promise<Result> {
+export function transact<Result>(
+  desk: Desk,
+  work: (tx: Writer) => Result,
+  options?: WriteOptions<Result>,
+): Promise<Result> {
   return desk.store.write(
     ({ get, all, run }) => work({ get, all, run, now: desk.clock.now(), source: desk.source }),
     options,
   );
-}
-
-export interface Plan<Result> {
-  flush: boolean;
-  work(tx: Writer): Result;
-}
-
-/** Whether to flush must be known before the lock is taken, so `plan` gets a look at the record first. */
-export function transactAsPlanned<Result>(desk: Desk, plan: (db: Queries) => Plan<Result>): Promise<Result> {
-  let planned: Plan<Result>;
-  const flush = (db: Queries): boolean => {
-    planned = plan(db);
-    return planned.flush;
-  };
-  return transact(desk, (tx) => planned.work(tx), { flush });
 }
 
 /** Runs part of a transaction so that, if it throws, only that part is undone. */

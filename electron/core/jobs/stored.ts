@@ -1,7 +1,7 @@
 import type { Job, JobRecord, JobState } from '#shared/job.ts';
-import type { Queries } from '../db/connection.ts';
 import type { Reader } from '../db/transaction.ts';
 import { codeOf, Fault, UserError } from '../errors.ts';
+import { jsonOf } from '../text.ts';
 import { iso } from '../time/units.ts';
 
 interface JobRow {
@@ -17,20 +17,18 @@ export interface StoredJob extends Omit<JobRow, 'spec'> {
 }
 
 function parseJobRow(row: JobRow): StoredJob {
-  try {
-    return { ...row, spec: JSON.parse(row.spec) };
-  } catch (cause) {
-    throw new Fault(`The stored settings of job "${row.id}" are damaged. Restore a backup.`, { cause });
-  }
+  const spec = jsonOf(row.spec) as Job | undefined;
+  if (spec?.id === row.id) return { ...row, spec };
+  throw new Fault(`The stored settings of job "${row.id}" are damaged. Restore a backup.`);
 }
 
-export function lookUpJob(db: Queries, id: string): StoredJob | undefined {
+export function lookUpJob(db: Reader, id: string): StoredJob | undefined {
   const row = db.get<JobRow>('SELECT * FROM jobs WHERE id = ?', id);
   return row && parseJobRow(row);
 }
 
 /** The job named, or the only one there is. */
-export function findJob(db: Queries, id: string | undefined): StoredJob {
+export function findJob(db: Reader, id: string | undefined): StoredJob {
   const named = id === undefined ? undefined : lookUpJob(db, id.toLowerCase());
   if (named) return named;
   const rows = db.all<JobRow>("SELECT * FROM jobs WHERE state != 'archived' ORDER BY id");

@@ -4,8 +4,7 @@ import type { OfferedDecision } from '#shared/decision.ts';
 import type { Decision } from '#shared/record.ts';
 import type { Reply } from '#shared/reply.ts';
 import { secretsNamedBy } from '#shared/secrets.ts';
-import type { Queries } from '../db/connection.ts';
-import { type Plan, transactAsPlanned, type Writer } from '../db/transaction.ts';
+import { type Reader, transact, type Writer } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
 import { UserError } from '../errors.ts';
 import { findJob, type StoredJob } from '../jobs/stored.ts';
@@ -13,10 +12,9 @@ import { advance } from '../schedule/advance.ts';
 import { currentSession } from '../schedule/timeline.ts';
 import { planActions } from '../steps/plan.ts';
 import { iso } from '../time/units.ts';
-import { findDecision } from './decisions.ts';
 import { logEvent } from './events.ts';
 import { type Offer, readOffer } from './offer.ts';
-import { alreadyRecorded, refusalFor } from './refusals.ts';
+import { refusalFor } from './refusals.ts';
 import { type SessionRow, storedSession } from './sessions.ts';
 
 export interface WriteRequest {
@@ -36,27 +34,23 @@ export interface Author {
 const MAX_MODEL_LENGTH = 200;
 
 export function writeDecision(desk: Desk, request: WriteRequest): Promise<Reply> {
-  return transactAsPlanned(desk, (db) => {
-    const job = jobOrWhyNot(db, request.job);
-    if (typeof job !== 'string') for (const name of secretsNamedBy(job.spec)) desk.secrets.learn(name);
-    const offer = readOffer(request.decision, request.session_date, desk.secrets);
-    const onlyLog = (reply: Reply): Plan<Reply> => ({ flush: false, work: (tx) => logged(tx, offer, reply) });
-
-    const session_date = offer.decision?.session_date ?? null;
-    if (typeof job === 'string') return onlyLog({ outcome: 'invalid', job: null, session_date, message: job });
-    // A decision never changes or goes, so one seen before the lock is held is still there afterwards.
-    const standing = session_date && findDecision(db, job.id, session_date);
-    if (standing) return onlyLog(compared(alreadyRecorded(standing), offer.decision));
-
-    const model = request.model && desk.secrets.redact(request.model).slice(0, MAX_MODEL_LENGTH);
-    return {
-      flush: true,
-      work: (tx) => offerDecision(tx, findJob(tx, job.id), offer, { model }, request.session_date),
-    };
-  });
+  const { secrets } = desk;
+  const write = (tx: Writer): Reply => {
+    const job = jobOrWhyNot(tx, request.job);
+    if (typeof job !== 'string') for (const name of secretsNamedBy(job.spec)) secrets.learn(name);
+    const offer = readOffer(request.decision, request.session_date, secrets);
+    if (typeof job === 'string') {
+      const session_date = offer.decision?.session_date ?? null;
+      return logged(tx, offer, { outcome: 'invalid', job: null, session_date, message: job });
+    }
+    const model = request.model && secrets.redact(request.model).slice(0, MAX_MODEL_LENGTH);
+    return offerDecision(tx, job, offer, { model }, request.session_date);
+  };
+  // The log line of a skip needs no flush of its own.
+  return transact(desk, write, { flush: ({ outcome }) => outcome !== 'duplicate' });
 }
 
-function jobOrWhyNot(db: Queries, id: string | undefined): StoredJob | string {
+function jobOrWhyNot(db: Reader, id: string | undefined): StoredJob | string {
   try {
     return findJob(db, id);
   } catch (error) {
@@ -79,7 +73,7 @@ export function offerDecision(tx: Writer, job: StoredJob, offer: Offer, author: 
 
 function sessionAsOfNow(tx: Writer, job: StoredJob, date: string): SessionRow | undefined {
   const session = storedSession(tx, job.id, date);
-  if (session?.stage === 'opened' && tx.now < session.deadline) return session;
+  if (session?.decided || (session?.stage === 'opened' && tx.now < session.deadline)) return session;
   // No reconciler may be running, so the write itself freezes the window or records the miss.
   advance(tx, job.id);
   return storedSession(tx, job.id, date);

@@ -104,11 +104,15 @@ test('a decision is committed with a flush, and a skip without', async () => {
   const { store } = night.desk;
   const levels: unknown[] = [];
   const { write } = store;
-  store.write = (work, options) =>
-    write((db) => {
-      levels.push(db.get<{ synchronous: number }>('SELECT * FROM pragma_synchronous')?.synchronous);
+  store.write = async (work, options) => {
+    let level: unknown;
+    const result = await write((db) => {
+      level = db.get<{ synchronous: number }>('SELECT * FROM pragma_synchronous')?.synchronous;
       return work(db);
     }, options);
+    levels.push(level);
+    return result;
+  };
   await night.write({ confidence: 85 });
   await night.write();
   await night.write();
@@ -116,6 +120,7 @@ test('a decision is committed with a flush, and a skip without', async () => {
   await night.write({ session_date: '2026-06-02' });
   const [FULL, NORMAL] = [2, 1];
   expect(levels).toEqual([FULL, FULL, NORMAL, FULL]);
+  expect(await night.kinds()).toEqual(['job_added', 'invalid', 'written', 'duplicate', 'written']);
 });
 
 test('the database itself refuses a second decision, and any change to the first or to the log', async () => {
