@@ -3,9 +3,9 @@ import type { Status } from '#shared/dashboard.ts';
 import type { Notifier } from './notifications.ts';
 import type { Dashboard } from './window.ts';
 
-export const WATCH_MS = 40;
+export const WATCH_MS = 15;
 /** The window has the first turn at a change, and a burst of commits costs the tray one query. */
-const SETTLE_MS = 100;
+const SETTLE_MS = 200;
 
 /**
  * Keeps the window, the notifications and each follower of the status up with the record, whoever writes to it.
