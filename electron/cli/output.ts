@@ -7,6 +7,8 @@ import type { Reply } from '#shared/reply.ts';
 export const EXIT = { fault: 1, usage: 2, unknown: 5, unstartable: 127 } as const;
 
 const STDOUT = 1;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
+const CONTROLS = /[\x00-\x1f\x7f-\x9f]+/g;
 
 const EXIT_OF_OUTCOME: Record<Reply['outcome'] | 'preview', number> = {
   written: 0,
@@ -57,5 +59,5 @@ export function note(text: string): void {
 
 /** What an agent wrote must not be able to move the cursor or repaint the terminal. */
 export function plain(text: string): string {
-  return stripVTControlCharacters(text).replace(/\p{Cc}+/gu, ' ');
+  return stripVTControlCharacters(text).replace(CONTROLS, ' ');
 }

@@ -1,7 +1,6 @@
 // Work that reads every page of the database. It runs on a thread of its own, so that it can delay no deadline.
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
 
 const WORKER = `
   const { parentPort, workerData: { sqlite, path, copyTo } } = require('node:worker_threads');
@@ -23,6 +22,7 @@ export async function copyDatabase(path: string, copyTo: string): Promise<void> 
 }
 
 async function offThread(task: { path: string; copyTo?: string }): Promise<unknown> {
+  const { Worker } = await import('node:worker_threads');
   const sqlite = createRequire(import.meta.url).resolve('better-sqlite3');
   const worker = new Worker(WORKER, { eval: true, workerData: { sqlite, ...task }, execArgv: [] });
   const [{ result, failure }] = await once(worker, 'message');

@@ -1,5 +1,5 @@
 // Asking an agent off the record, for previews and replays.
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Context } from '#shared/context.ts';
@@ -27,7 +27,7 @@ export async function askAside(
   };
   if (!(await desk.adapters.agent(job.agent.kind)).spawns) return ask(desk.home);
 
-  const home = await mkdtemp(join(tmpdir(), 'nightdesk-scratch-'));
+  const home = mkdtempSync(join(tmpdir(), 'nightdesk-scratch-'));
   const scratch = openStore(join(home, 'nightdesk.db'));
   try {
     await furnish(scratch, job, inquiry.context);
@@ -38,7 +38,7 @@ export async function askAside(
     return { ...said, failure: undefined, decision: { session_date, decision, reason, confidence, extra, model } };
   } finally {
     scratch.close();
-    await rm(home, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(home, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

@@ -1,11 +1,12 @@
 // Has the system's scheduler run `nightdesk tick`, for the nights when nothing of ours is running or awake.
-import { createHash } from 'node:crypto';
+
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '#shared/dashboard.ts';
 import { read } from '../db/transaction.ts';
 import type { Desk } from '../desk.ts';
+import { digest } from '../digest.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { launchd } from './launchd.ts';
 import { comingMoments } from './moments.ts';
@@ -107,7 +108,7 @@ function isInStep(desk: Desk, { cli, files }: Registration): boolean {
 }
 
 function planFor(desk: Desk, cli: string[]): Plan {
-  const name = `nightdesk-${createHash('sha256').update(desk.home).digest('hex').slice(0, 8)}`;
+  const name = `nightdesk-${digest(desk.home, 8)}`;
   return { name, home: desk.home, argv: [...cli, 'tick', '--retry'], ...read(desk, comingMoments) };
 }
 

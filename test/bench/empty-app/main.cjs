@@ -1,6 +1,7 @@
-// The floor: Electron with one line of text in a window of the dashboard's size, or with no window at all.
+// The floor: Electron, drawing in software as Nightdesk does, with one line of text in a window or with no window.
 const { app, BrowserWindow, Menu } = require('electron');
 
+app.disableHardwareAcceleration();
 app.setPath('userData', app.commandLine.getSwitchValue('home'));
 app.disableHardwareAcceleration();
 Menu.setApplicationMenu(null);

@@ -1,5 +1,5 @@
 // How a step's news is put: for people, for programs, and as an id.
-import { createHash } from 'node:crypto';
+import { digest } from '../../digest.ts';
 import { clip } from '../../text.ts';
 import type { Errand, News } from '../destination.ts';
 
@@ -34,6 +34,5 @@ export function receiptOf(answer: string): string | undefined {
 
 /** A key as at most 48 letters, digits, - and _, for receivers that take no more. */
 export function shortKey(key: string): string {
-  const digest = createHash('sha256').update(key).digest('hex');
-  return `${key.replace(/\W/g, '-').slice(0, 35)}-${digest.slice(0, 12)}`;
+  return `${key.replace(/\W/g, '-').slice(0, 35)}-${digest(key, 12)}`;
 }
