@@ -21,12 +21,13 @@ const EXIT_OF_OUTCOME: Record<Reply['outcome'] | 'preview', number> = {
   not_open: 4,
 };
 
-/** Setting up `process.stdout` takes longer than a write does, so it gets only what the system will not take at once. */
-export function print(text: string): void {
+export function print(text: string, done?: () => void): void {
   const bytes = Buffer.from(`${text}\n`);
-  // A Windows console needs its text converted, which only `process.stdout` does.
+  // Setting up `process.stdout` takes longer than a write does, so it gets only what the system will not take at once.
+  // A Windows console is the exception: it needs its text converted.
   const taken = process.platform === 'win32' ? 0 : writeAtOnce(bytes);
-  if (taken < bytes.length) process.stdout.write(bytes.subarray(taken));
+  if (taken < bytes.length) process.stdout.write(bytes.subarray(taken), done);
+  else done?.();
 }
 
 function writeAtOnce(bytes: Buffer): number {
@@ -45,6 +46,11 @@ export function printJson(value: unknown): void {
 export function printReply(reply: { outcome: keyof typeof EXIT_OF_OUTCOME }): void {
   printJson(reply);
   process.exitCode = EXIT_OF_OUTCOME[reply.outcome];
+}
+
+/** For an agent that is waiting: left to itself, Node would first spend 5 ms finishing its background compiling. */
+export function printAndExit(value: object | Reply): void {
+  print(JSON.stringify(value, null, 2), () => process.exit('outcome' in value ? EXIT_OF_OUTCOME[value.outcome] : 0));
 }
 
 /** JSON if it was asked for, or else lines for a person. */

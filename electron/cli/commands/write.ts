@@ -1,7 +1,7 @@
 import { UserError, writeDecision } from '#core';
 import { chosenJob, type JobOption, withDesk } from '../desk.ts';
 import { readInput } from '../input.ts';
-import { printReply } from '../output.ts';
+import { printAndExit } from '../output.ts';
 
 interface Options extends JobOption {
   file?: string;
@@ -26,7 +26,7 @@ export async function write(words: string[], options: Options): Promise<void> {
       ? json
       : await readInput(file ?? '-');
   const session_date = (fields ? undefined : sessionDate) ?? (process.env.NIGHTDESK_SESSION || undefined);
-  printReply(
+  printAndExit(
     await withDesk((desk) => writeDecision(desk, { job: chosenJob(options), decision: offered, model, session_date })),
   );
 }
