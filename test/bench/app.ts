@@ -60,20 +60,21 @@ async function launch(homes: Records, env: Env) {
   report('Large record over small', median(large) / median(small), 'x', { atMost: 1.2 });
 }
 
+/** One app at a time, or each would be charged only half of the pages that they share. */
 async function inTheTray(home: string, env: Env) {
-  const running = [start(EMPTY_APP, newFolder(), env, '--hidden'), start(ROOT, home, env, '--hidden')];
-  const look = () => running.map(({ pid = 0 }) => usageOf(pid));
-  await delay(30 * SECOND);
-  const before = look();
-  await delay(IDLE_SECONDS * SECOND);
-  const [empty, ours] = look().map(({ megabytes, cpuSeconds }, index) => ({
-    megabytes,
-    percent: ((cpuSeconds - (before[index]?.cpuSeconds ?? 0)) / IDLE_SECONDS) * 100,
-  }));
-  for (const each of running) each.kill();
-  await Promise.all(running);
-  if (!empty || !ours) return;
-  heading(`In the tray, over ${IDLE_SECONDS} s, all processes`);
+  const idling = async (path: string, folder: string) => {
+    const running = start(path, folder, env, '--hidden');
+    await delay(IDLE_SECONDS * SECOND);
+    const before = usageOf(running.pid as number);
+    await delay(IDLE_SECONDS * SECOND);
+    const { megabytes, cpuSeconds } = usageOf(running.pid as number);
+    running.kill();
+    await running;
+    return { megabytes, percent: ((cpuSeconds - before.cpuSeconds) / IDLE_SECONDS) * 100 };
+  };
+  const empty = await idling(EMPTY_APP, newFolder());
+  const ours = await idling(ROOT, home);
+  heading('In the tray, all processes, over the second minute');
   report('Memory (PSS), Nightdesk', ours.megabytes, 'MB');
   report('Memory (PSS), Electron with no window', empty.megabytes, 'MB');
   report('Nightdesk over empty', ours.megabytes / empty.megabytes, 'x', { atMost: 1.2 });

@@ -9,12 +9,14 @@ import { MINUTE, SECOND } from '../time/units.ts';
 import { reportPresence } from './presence.ts';
 import { createReconciler, type Reconciler } from './reconciler.ts';
 
-const HEARTBEAT = '*/20 * * * * *';
+const HEARTBEAT = '*/30 * * * * *';
+/** How soon another process's commit is noticed. Any sooner would be most of the CPU that a waiting app uses. */
+const WATCH_EVERY = 2 * SECOND;
 
 export interface SchedulerListeners {
   /** By default a fault is logged. */
   onFault?(error: unknown): void;
-  /** The record has been settled: at once for what the scheduler does, within a second for another's commit. */
+  /** The record has been settled: at once for what the scheduler does, within two seconds for another's commit. */
   onSettled?(): void;
 }
 
@@ -46,7 +48,7 @@ export function startScheduler(desk: Desk, listeners: SchedulerListeners = {}): 
 
   const reconciler = createReconciler(desk, { setAlarm, onFault });
   const heartbeat = ring(HEARTBEAT, beat);
-  const unwatch = watchChanges(desk, SECOND, reconciler.wake);
+  const unwatch = watchChanges(desk, WATCH_EVERY, reconciler.wake);
   beat();
   return {
     ...reconciler,
