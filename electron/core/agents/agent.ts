@@ -39,6 +39,8 @@ export interface AgentFailure {
   kind: 'offline' | 'outage' | 'answer' | 'crash' | 'blocked';
   message: string;
   retryAfterMs?: number;
+  /** Blocked before any call was made, by a missing secret or program. Looking again costs nothing. */
+  uncalled?: boolean;
 }
 
 export type Answer = Trace & { failure?: AgentFailure };

@@ -41,7 +41,8 @@ export const claudeCodeAgent: Agent<Spec> = {
   async ask(spec, question) {
     const prompt = buildPrompt(spec.prompt, question).whole;
     const obstacle = obstacleOf(spec);
-    if (obstacle) return { prompt, failure: { kind: 'blocked', message: `${obstacle.message} ${obstacle.fix}` } };
+    if (obstacle)
+      return { prompt, failure: { kind: 'blocked', message: `${obstacle.message} ${obstacle.fix}`, uncalled: true } };
     const ending = await runInEmptyFolder(programOf(spec), prompt, question);
     const stdout = question.secrets.redact(ending.stdout.toString());
     const result = lastResultIn(stdout);

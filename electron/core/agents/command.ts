@@ -15,7 +15,7 @@ export const commandAgent: Agent<AgentOf<'command'>> = {
       ...(correction !== null && { NIGHTDESK_CORRECTION: correction.replaceAll('\0', '') }),
     };
     const ending = await runProgram(spec, { input: JSON.stringify(context), env, token, secrets, signal, onOutput });
-    if (ending.how === 'unstarted') return { failure: { kind: 'blocked', message: ending.summary } };
+    if (ending.how === 'unstarted') return { failure: { kind: 'blocked', message: ending.summary, uncalled: true } };
     const reply = decodeText(ending.stdout);
     if (ending.how !== 'exited' || ending.exitCode !== 0)
       return { reply, failure: { kind: 'crash', message: ending.summary } };

@@ -19,6 +19,7 @@ import type { Consultation } from './consult.ts';
 import { automaticCalls, runsOf, setNextTry } from './history.ts';
 
 const LOOK_AGAIN_EVERY = 30 * SECOND;
+const NEEDS_MENDING = 'Trying again will not help until that is mended.';
 
 /** A reason to stop short of the agent. It uses up no attempt. */
 export interface Wait {
@@ -39,7 +40,7 @@ export function conclude(tx: Writer, run: AdmittedRun, said: Consultation, call:
   const { job, session } = run;
   const { failure, offer } = said;
   saveTrace(tx, run, said);
-  if (call.provider && failure?.kind !== 'offline' && failure?.kind !== 'crash') {
+  if (call.provider && !failure?.uncalled && failure?.kind !== 'offline' && failure?.kind !== 'crash') {
     tellBreaker(tx, call.provider, failure?.kind !== 'outage');
   }
 
@@ -55,6 +56,7 @@ export function conclude(tx: Writer, run: AdmittedRun, said: Consultation, call:
   const author = { model: said.model, promptVersion: promptVersionOf(job.agent) };
   const reply = offer && offerDecision(tx, findJob(tx, job.id), offer, author, session.session_date);
   if (failure?.kind === 'offline') return wait(tx, run, { cause: 'no_network', message: failure.message });
+  if (failure?.uncalled) return wait(tx, run, { cause: 'agent_failed', message: failure.message, needsUser: true });
   if (failure) return fail(tx, run, said, failure, call.random);
 
   const answered = reply as Reply;
@@ -76,7 +78,8 @@ export function wait(tx: Writer, run: AdmittedRun, reason: Wait): Reply {
   if (message !== run.waitedFor)
     logEvent(tx, { kind: 'run_waiting', job: job.id, session_date: session.session_date, message });
   if (reason.needsUser) callForHelp(tx, run, message);
-  return failed(run, `${message} No attempt was used up, and trying again before the deadline may help.`);
+  const advice = reason.needsUser ? NEEDS_MENDING : 'Trying again before the deadline may help.';
+  return failed(run, `${message} No attempt was used up. ${advice}`);
 }
 
 function fail(tx: Writer, run: AdmittedRun, said: Consultation, failure: AgentFailure, random: number): Reply {
@@ -111,7 +114,7 @@ function planRetry(tx: Writer, run: AdmittedRun, failure: AgentFailure, random: 
   if (remaining <= 0) return retryAt(null, 'The deadline has passed. Do not retry.');
   if (failure.kind === 'blocked' || (failure.retryAfterMs ?? 0) >= remaining) {
     callForHelp(tx, run, failure.message);
-    return retryAt(null, 'Trying again will not help until that is mended.');
+    return retryAt(null, NEEDS_MENDING);
   }
   if (made >= job.max_attempts)
     return retryAt(null, 'That was the last attempt; only Re-run or "run --force" will try again.');

@@ -82,5 +82,8 @@ export async function consult(desk: Desk, job: Job, inquiry: Inquiry): Promise<C
 }
 
 function thrown(error: unknown): Answer {
-  return { failure: { kind: error instanceof UserError ? 'blocked' : 'crash', message: messageOf(error) } };
+  const message = messageOf(error);
+  return {
+    failure: error instanceof UserError ? { kind: 'blocked', message, uncalled: true } : { kind: 'crash', message },
+  };
 }

@@ -160,6 +160,23 @@ describe('failures', () => {
     expect((await running).message).toMatch(/cancelled/);
   });
 
+  test('a missing key alerts at once and uses no attempt, so a scheduler that has the key still decides', async () => {
+    const agent = async (_spec: unknown, { secrets }: Question) => (await secrets.need('NIGHTDESK_TEST_KEY')) && ANSWER;
+    const night = await nightWithJob({ max_attempts: 1 }, { agent });
+    await night.runUntil('22:02');
+    expect(pendingNotifications(night.desk)).toMatchObject([
+      { body: expect.stringMatching(/NIGHTDESK_TEST_KEY is not set/) },
+    ]);
+    const restarted = openNight({
+      home: night.desk.home,
+      at: '22:03',
+      agent,
+      env: { NIGHTDESK_TEST_KEY: 'now it is' },
+    });
+    await restarted.tick();
+    expect((await night.session()).decision?.decision).toBe('buy');
+  });
+
   test('stale prices make a run wait, and name the miss', async () => {
     const agent = answering(ANSWER);
     const night = await nightWithJob({}, { agent, adapters: { prices: (job) => loadPrices(job, newYork('09:00')) } });
