@@ -84,7 +84,8 @@ export const operations = {
     z.object({ events: z.array(foldedEvent), next: z.number().nullable() }),
   ),
   'session.list': read(range, z.array(session)),
-  'decision.list': read(range, z.array(decision)),
+  /** The live ones, or else those that were imported. */
+  'decision.list': read({ ...range, imported: z.boolean().optional() }, z.array(decision)),
   'event.list': read(range, z.array(event)),
   'step.list': read(range, z.array(step)),
   'step.resolve': write({ key: z.string(), as: z.enum(['done', 'retry']) }, step),

@@ -22,7 +22,7 @@ export const decision = z.object({
   confidence: z.number(),
   extra: z.record(z.string(), z.unknown()).optional(),
   model: z.string().nullable(),
-  source,
+  source: z.enum([...source.options, 'import']),
   written_at: instant,
   voided_at: instant.nullable(),
 });
@@ -89,7 +89,7 @@ export const run = z.object({
   job: z.string(),
   session_date: date,
   source,
-  /** `waiting`: stopped short of the agent for want of network or prices, which uses up no attempt. */
+  /** `waiting`: stopped short of the agent for want of network, prices, a secret or its program, which uses up no attempt. */
   status: z.enum(['running', 'waiting', 'decided', 'failed', 'interrupted']),
   started_at: instant,
   ended_at: instant.nullable(),

@@ -1,11 +1,17 @@
 import type { AgentSpec } from '#shared/agent.ts';
 import type { Choice } from '#shared/decision.ts';
 import type { PricesSpec } from '#shared/job.ts';
-import type { Source } from '#shared/record.ts';
+import type { Decision } from '#shared/record.ts';
 
 export const CHOICE_NAMES: Record<Choice, string> = { buy: 'Buy', sell: 'Sell', hold: 'Hold' };
 
-export const SOURCE_NAMES: Record<Source, string> = { scheduler: 'Scheduler', app: 'App', cli: 'CLI', mcp: 'MCP' };
+export const SOURCE_NAMES: Record<Decision['source'], string> = {
+  scheduler: 'Scheduler',
+  app: 'App',
+  cli: 'CLI',
+  mcp: 'MCP',
+  import: 'Imported',
+};
 
 export const AGENT_NAMES: Record<AgentSpec['kind'], string> = {
   rule: 'Trend rule',

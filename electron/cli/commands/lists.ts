@@ -46,13 +46,14 @@ interface Options {
   job?: string;
   from?: string;
   to?: string;
+  imported?: boolean;
   json?: boolean;
   csv?: boolean;
 }
 
 export function list({ json, csv, ...filter }: Options, command: Command): Promise<void> {
   const name = command.name() as Table;
-  const range = parseInput('session.list', filter);
+  const range = parseInput('decision.list', filter);
   return withDesk(async (desk) => {
     if (!json && !csv) return printLatest(name, rowsOf(desk, name, range, ROWS_FOR_PEOPLE + 1));
     await pipeline(tableAsText(pagesOf(desk, name, range), name, csv ? 'csv' : 'json'), process.stdout, { end: false });

@@ -15,7 +15,7 @@ export function declareRecordCommands(program: Command): void {
     .option(...JSON_FLAG)
     .action(lazy(status, 'acknowledge'));
   for (const name of ['sessions', 'decisions', 'events', 'steps']) {
-    program
+    const list = program
       .command(name)
       .description(`list the ${name}, oldest first`)
       .option('--job <id>', 'only this job')
@@ -25,6 +25,7 @@ export function declareRecordCommands(program: Command): void {
       .option('--csv', 'print the whole list as CSV')
       .addHelpText(...examples(`nightdesk ${name} --job spy --from 2027-01-01 --csv > ${name}.csv`))
       .action(lazy(() => import('../commands/lists.ts'), 'list'));
+    if (name === 'decisions') list.option('--imported', 'those that were imported, in place of the live ones');
   }
   const steps = (): Promise<typeof import('../commands/steps.ts')> => import('../commands/steps.ts');
   program

@@ -14,6 +14,8 @@ export interface Range {
   job?: string;
   from?: string;
   to?: string;
+  /** For decisions: the imported ones, in place of the live ones. */
+  imported?: boolean;
 }
 
 export interface Rows {
@@ -99,7 +101,7 @@ function sessionPages(db: Reader, range: Range): Page<Session>[] {
     const next = comingSessions(db, job, 1).filter(({ stage }) => stage !== 'closed');
     return [...openedUnplanned(db, job), ...next].map((row) => toSession(db, job, row));
   });
-  const dates = [...storedSpan(db), ...unstored.map((session) => session.session_date)];
+  const dates = [...spanOf(db, 'sessions'), ...unstored.map((session) => session.session_date)];
   return stretchesOf(range, dates, jobs.length).map(([from, to]) => (later) => {
     // As of the first reading, or a session that has opened since would be listed twice.
     const then = { ...later, now: db.now };
@@ -112,8 +114,9 @@ function sessionPages(db: Reader, range: Range): Page<Session>[] {
 
 function decisionPages(db: Reader, range: Range): Page<Decision>[] {
   const jobs = chosenJobs(db, range.job);
-  const sql = `${SELECT_DECISIONS} WHERE job = ? AND session_date BETWEEN ? AND ?`;
-  return stretchesOf(range, storedSpan(db), jobs.length).map(
+  const select = range.imported ? "SELECT *, 'import' AS source FROM imports" : SELECT_DECISIONS;
+  const sql = `${select} WHERE job = ? AND session_date BETWEEN ? AND ?`;
+  return stretchesOf(range, spanOf(db, range.imported ? 'imports' : 'decisions'), jobs.length).map(
     ([from, to]) =>
       (later) =>
         byDate(jobs.flatMap((job) => later.all<DecisionRow>(sql, job.id, from, to).map(toDecision))),
@@ -121,10 +124,10 @@ function decisionPages(db: Reader, range: Range): Page<Decision>[] {
 }
 
 /** Each job's first and last stored date. */
-function storedSpan(db: Reader): string[] {
+function spanOf(db: Reader, table: 'sessions' | 'decisions' | 'imports'): string[] {
   const edges = db.all<{ date: string | null }>(
-    `SELECT (SELECT min(session_date) FROM sessions WHERE job = id) AS date FROM jobs
-     UNION SELECT (SELECT max(session_date) FROM sessions WHERE job = id) FROM jobs`,
+    `SELECT (SELECT min(session_date) FROM ${table} WHERE job = id) AS date FROM jobs
+     UNION SELECT (SELECT max(session_date) FROM ${table} WHERE job = id) FROM jobs`,
   );
   return edges.flatMap(({ date }) => date ?? []);
 }

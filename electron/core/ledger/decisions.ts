@@ -1,5 +1,5 @@
 import type { Choice } from '#shared/decision.ts';
-import type { Decision, Source } from '#shared/record.ts';
+import type { Decision } from '#shared/record.ts';
 import type { Queries } from '../db/connection.ts';
 import { iso, isoOrNull } from '../time/units.ts';
 
@@ -9,7 +9,7 @@ export interface DecisionRow {
   decision: Choice;
   confidence: number;
   written_at: number;
-  source: Source;
+  source: Decision['source'];
   model: string | null;
   prompt_version: string | null;
   reason: string;

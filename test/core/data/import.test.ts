@@ -94,6 +94,10 @@ test('imports fire no action, erase no miss, yield to live decisions and are sco
   expect(left_out).toMatchObject([{ session_date: '2026-06-01', why: 'That date has a live decision.' }]);
   expect(before[0]).toContain('2026-06-02 missed');
   expect([await night.statuses(), await night.call('step.list'), await night.call('score.get')]).toEqual(before);
+  expect(await night.call('decision.list')).toMatchObject([{ session_date: '2026-06-01' }]);
+  expect(await night.call('decision.list', { imported: true })).toMatchObject([
+    { session_date: '2026-06-02', source: 'import' },
+  ]);
   expect(await night.call('score.get', { record: 'imported' })).toMatchObject({
     record: 'imported',
     decisions: 1,
