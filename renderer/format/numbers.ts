@@ -13,7 +13,9 @@ export function percent(fraction: number | null, digits = 0): string {
 }
 
 export function signedPercent(fraction: number | null): string {
-  return `${fraction !== null && fraction > 0 ? '+' : ''}${percent(fraction, 1).replace('-', '−')}`;
+  if (fraction === null) return NO_VALUE;
+  const size = percent(Math.abs(fraction), 1);
+  return size === percent(0, 1) ? size : `${fraction > 0 ? '+' : '−'}${size}`;
 }
 
 export function dollars(amount: number | null): string {

@@ -127,7 +127,7 @@ function Figures({ score }: { score: Score }): ReactNode {
         note={`Buy and hold: ${signedPercent(score.buy_and_hold_return)}`}
       />
       <Stat label="Deepest fall" value={percent(score.max_drawdown, 1)} note="From a peak" />
-      <Stat label="Brier score" value={brier(score.brier)} note="Below 0.250 beats a coin" />
+      <Stat label="Brier score" value={brier(score.brier)} note="A coin: 0.250; lower is better" />
       <Stat label="On time" value={percent(score.on_time_rate)} note="Of the nights due" />
       <Stat label="Cost" value={dollars(score.cost_usd)} note={plural(tokens, 'token')} />
     </dl>
