@@ -8,7 +8,9 @@ export const timeOfDay = z
   .regex(/^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?$/, 'must be a 24-hour time such as 22:00 or 22:00:30');
 export const slug = z
   .string()
-  .regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'must be 1 to 40 lower-case letters, digits, - or _');
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'must be 1 to 40 letters, digits, - or _');
 export const secretName = z
   .string()
   .regex(/^[A-Z_][A-Z0-9_]{0,63}$/, 'must be the name of a secret, such as MY_API_KEY, never its value');

@@ -140,8 +140,9 @@ export class SimulatedProcess {
     }
     if (!mishap?.startsWith('dies')) return this.#commit(work, options);
     await this.#commit((db) => {
-      work(db);
+      const result = work(db);
       if (mishap === 'dies in the commit') throw new Killed();
+      return result;
     }, options).catch((error) => error instanceof Killed || this.report(error));
     this.kill(world.pick([SECOND, 20 * SECOND, 10 * MINUTE]));
     return NEVER;

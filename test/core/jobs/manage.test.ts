@@ -56,8 +56,8 @@ describe('adding', () => {
     expect(await night.call('job.list')).toEqual([]);
   });
 
-  test('refuses an id that is taken', async () => {
-    await expect((await nightWithJob()).addJob()).rejects.toThrow(/"spy" is taken/);
+  test('refuses an id that is taken, in any letter case', async () => {
+    await expect((await nightWithJob()).addJob({ id: 'SPY' })).rejects.toThrow(/"spy" is taken/);
   });
 });
 
