@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'n
 import { delimiter, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { BIN, liveWindow, nightdeskIn } from '../support/nightdesk.ts';
+import { onLinux } from '../support/platform.ts';
 
 const ANSWER = `console.log(JSON.stringify({ decision: 'buy', reason: 'Because', confidence: 0.6 }));`;
 const WRITE_FOR_ITSELF = `
@@ -42,7 +43,7 @@ test('the agent gets the context on stdin and its session in the environment, in
   });
 });
 
-test('a daemon, two ticks, a forced run and a plain run all at once pay for one call', async () => {
+onLinux('a daemon, two ticks, a forced run and a plain run all at once pay for one call', async () => {
   const { start, calls, list } = await withAgent([`setTimeout(() => { ${ANSWER} }, 1500);`]);
   const daemon = start(['daemon']);
   const ended = await Promise.all([['tick'], ['tick'], ['run', '--force'], ['run']].map((args) => start(args)));
@@ -65,7 +66,7 @@ test('a daemon notices a new job, and runs it at its opening', async () => {
   expect(decisions[0].written_at >= outlook.windows[0].opens_at).toBe(true);
 });
 
-test('a daemon that stands still across the opening, as a sleeping laptop does, still runs once', async () => {
+onLinux('a daemon that stands still across the opening, as a sleeping laptop does, still runs once', async () => {
   const { start, json, calls, list } = await withAgent([ANSWER], {}, { opensIn: 4 });
   const daemon = start(['daemon']);
   await vi.waitUntil(async () => (await json(['status', '--json'])).scheduler.alive, patiently);
@@ -76,19 +77,22 @@ test('a daemon that stands still across the opening, as a sleeping laptop does, 
   expect(calls()).toBe(1);
 });
 
-test('after a crash the first run shows as interrupted, its agent is stopped, and a second run decides', async () => {
-  const { start, file, kinds, survivors } = await withAgent([HANG_WITH_A_CHILD, ANSWER]);
-  const crashing = start(['run']);
-  await vi.waitUntil(() => file('pids'), patiently);
-  crashing.kill('SIGKILL');
-  await crashing;
-  expect(survivors()).toHaveLength(2);
-  await start(['tick']);
-  expect(await kinds()).toEqual(['job_added', 'run_started', 'run_interrupted', 'run_started', 'written']);
-  expect(survivors()).toEqual([]);
-});
+onLinux(
+  'after a crash the first run shows as interrupted, its agent is stopped, and a second run decides',
+  async () => {
+    const { start, file, kinds, survivors } = await withAgent([HANG_WITH_A_CHILD, ANSWER]);
+    const crashing = start(['run']);
+    await vi.waitUntil(() => file('pids'), patiently);
+    crashing.kill('SIGKILL');
+    await crashing;
+    expect(survivors()).toHaveLength(2);
+    await start(['tick']);
+    expect(await kinds()).toEqual(['job_added', 'run_started', 'run_interrupted', 'run_started', 'written']);
+    expect(survivors()).toEqual([]);
+  },
+);
 
-test('an agent that hangs is stopped at its timeout, children too, and tried again', async () => {
+onLinux('an agent that hangs is stopped at its timeout, children too, and tried again', async () => {
   const { json, file, survivors } = await withAgent([HANG_WITH_A_CHILD, ANSWER], { timeout: 3 });
   expect(await json(['run'])).toMatchObject({ outcome: 'failed', message: expect.stringMatching(/timeout.*may help/) });
   expect(file('pids')).not.toBe('');
@@ -96,7 +100,7 @@ test('an agent that hangs is stopped at its timeout, children too, and tried aga
   expect((await json(['tick', '--json'], { at: '+5 minutes' })).at(-1).kind).toBe('written');
 });
 
-test('Ctrl-C stops the agent and leaves the session open', async () => {
+onLinux('Ctrl-C stops the agent and leaves the session open', async () => {
   const { start, file, kinds, survivors } = await withAgent([HANG_WITH_A_CHILD]);
   const running = start(['run']);
   await vi.waitUntil(() => file('pids'), patiently);
@@ -106,7 +110,7 @@ test('Ctrl-C stops the agent and leaves the session open', async () => {
   expect(survivors()).toEqual([]);
 });
 
-test('an agent that exits 0 having written nothing: a failed run, a retry, and in the end a miss', async () => {
+onLinux('an agent that exits 0 having written nothing: a failed run, a retry, and in the end a miss', async () => {
   const { start, calls, list } = await withAgent(['']);
   expect(await start(['run'])).toMatchObject({
     exitCode: 1,
@@ -157,19 +161,22 @@ test("an outside scheduler's command gets the claim too", async () => {
   expect((await json(['run', '--', 'never-started'])).outcome).toBe('duplicate');
 });
 
-test("an agent in a folder with spaces starts even on a desktop app's short PATH, and gets its arguments as text", async () => {
-  const { json, addJob, home } = nightdeskIn();
-  const folder = join(home, 'my tools');
-  mkdirSync(folder);
-  writeFileSync(
-    join(folder, 'my agent'),
-    `#!/bin/sh\necho "{\\"decision\\": \\"buy\\", \\"reason\\": \\"$1\\", \\"confidence\\": 1}"`,
-  );
-  chmodSync(join(folder, 'my agent'), 0o755);
-  const agent = { kind: 'command', argv: ['my agent', '$(id) *'] };
-  await addJob({ ...liveWindow().times, agent }, { env: { PATH: folder + delimiter + process.env.PATH } });
-  expect(await json(['run'], { env: { PATH: '/usr/bin' } })).toMatchObject({ decision: { reason: '$(id) *' } });
-});
+onLinux(
+  "an agent in a folder with spaces starts even on a desktop app's short PATH, and gets its arguments as text",
+  async () => {
+    const { json, addJob, home } = nightdeskIn();
+    const folder = join(home, 'my tools');
+    mkdirSync(folder);
+    writeFileSync(
+      join(folder, 'my agent'),
+      `#!/bin/sh\necho "{\\"decision\\": \\"buy\\", \\"reason\\": \\"$1\\", \\"confidence\\": 1}"`,
+    );
+    chmodSync(join(folder, 'my agent'), 0o755);
+    const agent = { kind: 'command', argv: ['my agent', '$(id) *'] };
+    await addJob({ ...liveWindow().times, agent }, { env: { PATH: folder + delimiter + process.env.PATH } });
+    expect(await json(['run'], { env: { PATH: '/usr/bin' } })).toMatchObject({ decision: { reason: '$(id) *' } });
+  },
+);
 
 test('an agent that cannot start says why, at once', async () => {
   const { json, addJob } = nightdeskIn();

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { nightdeskIn } from '../support/nightdesk.ts';
+import { onLinux } from '../support/platform.ts';
 
-test.each(['2026-11-01 06:10Z', '2027-01-05 03:10Z'])(
+onLinux.each(['2026-11-01 06:10Z', '2027-01-05 03:10Z'])(
   'the demo, played at %s, tells its story apart from the real record',
   async (at) => {
     const real = nightdeskIn(undefined, { TZ: 'America/New_York' });

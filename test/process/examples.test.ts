@@ -1,13 +1,14 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { execa } from 'execa';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { BIN, liveWindow, nightdeskIn } from '../support/nightdesk.ts';
+import { onLinux } from '../support/platform.ts';
 
 const EXAMPLES = join(import.meta.dirname, '../../examples');
 const env = { PYTHONDONTWRITEBYTECODE: '1' };
 
-test('the example job runs the example agent on its night', async () => {
+onLinux('the example job runs the example agent on its night', async () => {
   const { json, list } = nightdeskIn(undefined, env);
   await json(['job', 'add', '--file', 'job.json', '--json'], { cwd: EXAMPLES, at: '2026-06-01 16:00Z' });
   await json(['tick', '--json'], { at: '2026-06-02 02:00Z' });
@@ -16,7 +17,7 @@ test('the example job runs the example agent on its night', async () => {
   ]);
 });
 
-test('the external example writes once, however often it is started', async () => {
+onLinux('the external example writes once, however often it is started', async () => {
   const { home, addJob, list } = nightdeskIn();
   await addJob({ ...liveWindow().times, agent: { kind: 'external' } });
   writeFileSync(join(home, 'nightdesk'), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"`);

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { BUY, DATE } from '../support/night.ts';
 import { BIN, liveWindow, nightdeskIn } from '../support/nightdesk.ts';
+import { onLinux } from '../support/platform.ts';
 
 const EXTERNAL = { agent: { kind: 'external' } };
 
@@ -40,7 +41,7 @@ test('a decision is the same from an argument, stdin, the field flags or a file 
   for (const reply of repeats) expect(reply).toMatchObject({ outcome: 'duplicate', differs: [] });
 });
 
-test("each outcome has its exit code, and the host's zone never matters", async () => {
+onLinux("each outcome has its exit code, and the host's zone never matters", async () => {
   const { start, addJob } = nightdeskIn(undefined, { TZ: 'Europe/London' });
   await addJob({ timezone: 'America/New_York', ...EXTERNAL }, { at: '2026-06-01 16:00Z' });
   const write = async (at: string, changes: object) => {
@@ -54,7 +55,7 @@ test("each outcome has its exit code, and the host's zone never matters", async 
   expect(await write('2026-06-03 06:30Z', { session_date: '2026-06-02' })).toBe('duplicate 0');
 });
 
-test("a daily job in Tokyo opens at 01:30Z on the night that London's clocks change", async () => {
+onLinux("a daily job in Tokyo opens at 01:30Z on the night that London's clocks change", async () => {
   const { addJob } = nightdeskIn(undefined, { TZ: 'Europe/London' });
   const added = await addJob(
     { calendar: 'daily', timezone: 'Asia/Tokyo', run_at: '10:30' },
@@ -63,24 +64,28 @@ test("a daily job in Tokyo opens at 01:30Z on the night that London's clocks cha
   expect(added.outlook.windows[0]).toMatchObject({ session_date: '2026-03-29', opens_at: '2026-03-29T01:30:00.000Z' });
 });
 
-test('16 processes at once, in each of 20 sessions, leave 20 decisions and 300 skips', {
-  timeout: 300_000,
-}, async () => {
-  const { start, addJob, list } = nightdeskIn();
-  await addJob({ calendar: 'daily', timezone: 'UTC', ...EXTERNAL }, { at: '2026-06-01 12:00Z' });
-  for (let day = 1; day <= 20; day++) {
-    const session_date = `2026-06-${String(day).padStart(2, '0')}`;
-    const writers = Array.from({ length: 16 }, (_, writer) =>
-      start(['write', JSON.stringify({ ...BUY, session_date, reason: `Writer ${writer}` })], {
-        at: `${session_date} 22:30Z`,
-      }),
-    );
-    for (const { exitCode, stderr } of await Promise.all(writers))
-      expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
-  }
-  expect(await list('decisions')).toHaveLength(20);
-  expect((await list('events')).filter((event: { kind: string }) => event.kind === 'duplicate')).toHaveLength(300);
-});
+onLinux(
+  '16 processes at once, in each of 20 sessions, leave 20 decisions and 300 skips',
+  {
+    timeout: 300_000,
+  },
+  async () => {
+    const { start, addJob, list } = nightdeskIn();
+    await addJob({ calendar: 'daily', timezone: 'UTC', ...EXTERNAL }, { at: '2026-06-01 12:00Z' });
+    for (let day = 1; day <= 20; day++) {
+      const session_date = `2026-06-${String(day).padStart(2, '0')}`;
+      const writers = Array.from({ length: 16 }, (_, writer) =>
+        start(['write', JSON.stringify({ ...BUY, session_date, reason: `Writer ${writer}` })], {
+          at: `${session_date} 22:30Z`,
+        }),
+      );
+      for (const { exitCode, stderr } of await Promise.all(writers))
+        expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
+    }
+    expect(await list('decisions')).toHaveLength(20);
+    expect((await list('events')).filter((event: { kind: string }) => event.kind === 'duplicate')).toHaveLength(300);
+  },
+);
 
 test('processes that start together on an empty folder all get their job in', async () => {
   const { addJob, json } = nightdeskIn();
