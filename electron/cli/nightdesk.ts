@@ -6,6 +6,10 @@ if (Number(process.versions.napi) < 10) {
   );
   process.exitCode = 1;
 } else {
-  process.getBuiltinModule('node:module').enableCompileCache();
+  const { enableCompileCache } = process.getBuiltinModule('node:module');
+  const { XDG_CACHE_HOME, HOME } = process.env;
+  // Node's own choice is the temporary folder, which on Linux is shared: another user could plant code there.
+  if (process.platform !== 'linux') enableCompileCache();
+  else if (XDG_CACHE_HOME || HOME) enableCompileCache(`${XDG_CACHE_HOME || `${HOME}/.cache`}/nightdesk`);
   void import('./program.ts').then(({ main }) => main(process.argv.slice(2)));
 }
