@@ -99,7 +99,7 @@ describe.runIf(process.platform === 'linux')('agents', { timeout: 180_000 }, () 
 
     await daemon.says(/healthy \S+ written/);
     await daemon.says(/well \S+ written/);
-    await daemon.says(/lost \S+ run_failed/);
+    await daemon.says(/lost \S+ run_waiting: .*was not found/);
     const { stdout } = await nightdesk.start(['status']);
     expect(stdout).toMatch(/damaged cannot be scheduled.*Restore a backup/);
     expect(stdout).toMatch(/lost needs you.*was not found/);
