@@ -84,6 +84,24 @@ describe('hours', () => {
     ]);
   });
 
+  test.each(['XNYS', 'XTKS', 'XLON', 'XETR'] as const)(
+    '%s opens and closes at its bells, summer and winter',
+    (name) => {
+      const { nextTradingDay, opensAt, closesAt, nextOpenDay, lastClosedDay } = market(name);
+      const wrong = [];
+      for (let day = nextTradingDay('2000-01-01'); day < '2031'; day = nextTradingDay(day)) {
+        const [opens, closes] = [opensAt(day), closesAt(day)];
+        const right =
+          nextOpenDay(opens - 1) === day &&
+          nextOpenDay(opens) > day &&
+          lastClosedDay(closes - 1) < day &&
+          lastClosedDay(closes) === day;
+        if (!right) wrong.push(day);
+      }
+      expect(wrong).toEqual([]);
+    },
+  );
+
   test('at 22:00 in Tokyo, New York last closed the day before and has yet to open', () => {
     const at = Date.parse('2026-06-01T22:00+09:00');
     expect(market('XNYS').lastClosedDay(at)).toBe('2026-05-29');

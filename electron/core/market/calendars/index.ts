@@ -1,6 +1,6 @@
 import type { CalendarName } from '#shared/job.ts';
 import { remembering } from '../../remembering.ts';
-import { addDays, DAY, sinceMidnight, utcDate } from '../../time/units.ts';
+import { addDays, DAY, HOUR, sinceMidnight, utcDate } from '../../time/units.ts';
 import { instantAt } from '../../time/zones.ts';
 import type { Market, MarketSpec } from '../market.ts';
 import type { Calendar, Hours } from './calendar.ts';
@@ -32,14 +32,27 @@ function createMarket(spec: MarketSpec): Market {
     (date: string) => (calendar.tradesWeekends || !isWeekend(date)) && !closedIn(yearOf(date)).has(date),
   );
 
-  const bell = (which: keyof Hours): ((date: string) => number) =>
+  const bell = (which: keyof Hours, zone: string): ((date: string) => number) =>
     remembering((date) => {
       const hours = spec.market ?? calendar.hours(date);
       const days = daysFromTradingDate(hours)[which];
-      return instantAt(days ? addDays(date, days) : date, hours[which], timezone);
+      return instantAt(days ? addDays(date, days) : date, hours[which], zone);
     });
-  const opensAt = bell('open');
-  const closesAt = bell('close');
+  const opensAt = bell('open', timezone);
+  const closesAt = bell('close', timezone);
+
+  /** Time zone data takes 15 ms to load, and matters only in the hour by which summer time can bring a bell forward. */
+  function rungBy(which: keyof Hours, ringsAt: (date: string) => number): (date: string, at: number) => boolean {
+    const { winterOffset } = calendar;
+    if (spec.market || winterOffset === undefined) return (date, at) => ringsAt(date) <= at;
+    const onTheWall = bell(which, 'UTC');
+    return (date, at) => {
+      const inWinter = onTheWall(date) - winterOffset * HOUR;
+      return inWinter <= at || (inWinter - HOUR <= at && ringsAt(date) <= at);
+    };
+  }
+  const openedBy = rungBy('open', opensAt);
+  const closedBy = rungBy('close', closesAt);
 
   function seek(from: number, step: number, accept: (date: string) => boolean): string {
     for (let day = Math.floor(from / DAY); ; day += step) {
@@ -55,8 +68,8 @@ function createMarket(spec: MarketSpec): Market {
     opensAt,
     closesAt,
     nextTradingDay: remembering((date) => seek(Date.parse(date) + DAY, 1, () => true)),
-    lastClosedDay: (at) => seek(at + DAY, -1, (date) => closesAt(date) <= at),
-    nextOpenDay: (at) => seek(at - DAY, 1, (date) => opensAt(date) > at),
+    lastClosedDay: (at) => seek(at + DAY, -1, (date) => closedBy(date, at)),
+    nextOpenDay: (at) => seek(at - DAY, 1, (date) => !openedBy(date, at)),
   };
 }
 
