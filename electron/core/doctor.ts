@@ -9,7 +9,7 @@ import type { Desk } from './desk.ts';
 import { messageOf } from './errors.ts';
 import { fromEachJob, jobIds } from './jobs/stored.ts';
 import { schedulerPresence } from './schedule/presence.ts';
-import { type Window, windowsFrom } from './schedule/windows.ts';
+import { firstWindowFrom } from './schedule/windows.ts';
 import { DAY } from './time/units.ts';
 import { checkSystemSchedule, hasSystemSchedule } from './wake/schedule.ts';
 
@@ -87,7 +87,7 @@ async function secretFinding(desk: Desk, name: string): Promise<Finding> {
 
 async function contextFinding(desk: Desk, job: Job): Promise<Finding> {
   try {
-    const window = windowsFrom(job, desk.clock.now()).next().value as Window;
+    const window = firstWindowFrom(job, desk.clock.now());
     const { market } = (await gatherContext(desk, job, window, 'upcoming')).context;
     if (market.stale)
       return { message: 'The prices are not fresh, so a run would wait.', fix: market.warnings.join(' ') };

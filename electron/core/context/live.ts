@@ -11,7 +11,7 @@ import { statusOf } from '../ledger/sessions.ts';
 import { marketOf } from '../market/calendars/index.ts';
 import type { PricesFailure } from '../market/market.ts';
 import { marketView } from '../market/view.ts';
-import { comingSessions, currentSession } from '../schedule/timeline.ts';
+import { sessionAtHand } from '../schedule/timeline.ts';
 import type { Window } from '../schedule/windows.ts';
 import { stands } from '../score/outcome.ts';
 import { decodeText } from '../text.ts';
@@ -26,8 +26,7 @@ export async function readContext(desk: Desk, id: string | undefined): Promise<C
   if (frozen) return frozen;
   const found = read(desk, (db) => {
     const job = findJob(db, id);
-    const session = currentSession(db, job) ?? comingSessions(db, job, 1)[0];
-    if (!session) throw new UserError(`Job "${job.id}" was removed before its first session.`);
+    const session = sessionAtHand(db, job);
     return { job: job.spec, session, status: statusOf(db, job, session) };
   });
   const { context, failure } = await gatherContext(desk, found.job, found.session, found.status);

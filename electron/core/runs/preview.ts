@@ -3,7 +3,7 @@ import type { Preview } from '#shared/reply.ts';
 import { gatherContext } from '../context/live.ts';
 import { type Desk, stoppedBy } from '../desk.ts';
 import { UserError } from '../errors.ts';
-import { type Window, windowsFrom } from '../schedule/windows.ts';
+import { firstWindowFrom } from '../schedule/windows.ts';
 import { askAside } from './aside.ts';
 
 /** Asks the agent at any time, as if its next window were open. Writes no decision and fires no action. */
@@ -22,7 +22,7 @@ export async function preview(desk: Desk, job: Job): Promise<Preview> {
 }
 
 async function ask(desk: Desk, job: Job, onOutput: (soFar: () => string) => void): Promise<Preview> {
-  const window = windowsFrom(job, desk.clock.now()).next().value as Window;
+  const window = firstWindowFrom(job, desk.clock.now());
   const { context, failure } = await gatherContext(desk, job, window, 'open');
   const about = { job: job.id, session_date: window.session_date, context: JSON.stringify(context) };
   if (failure)

@@ -4,14 +4,14 @@ import type { Reply } from '#shared/reply.ts';
 import { gatherContext } from '../context/live.ts';
 import { read, transact, type Writer } from '../db/transaction.ts';
 import { type Desk, stoppedBy } from '../desk.ts';
-import { messageOf, UserError } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { findJob } from '../jobs/stored.ts';
 import { logEvent } from '../ledger/events.ts';
 import { refusalFor } from '../ledger/refusals.ts';
 import { openedSessions, storedSession } from '../ledger/sessions.ts';
 import { asOwner, cancelClaim, freeIfAbandoned, whileHolding } from '../process/claims.ts';
 import { askBreaker } from '../retry/breaker.ts';
-import { comingSessions, currentSession } from '../schedule/timeline.ts';
+import { sessionAtHand } from '../schedule/timeline.ts';
 import { MINUTE, SECOND } from '../time/units.ts';
 import { type AdmittedRun, admit, IN_PROGRESS, type Trigger } from './admit.ts';
 import { conclude, endRun, type Wait, wait } from './conclude.ts';
@@ -24,9 +24,7 @@ export type RunRequest = Partial<Trigger>;
 export async function startRun(desk: Desk, request: RunRequest): Promise<Reply> {
   const trigger = read(desk, (db): Trigger => {
     const job = findJob(db, request.job);
-    const session_date =
-      request.session_date ?? (currentSession(db, job) ?? comingSessions(db, job, 1)[0])?.session_date;
-    if (!session_date) throw new UserError(`Job "${job.id}" was removed before its first session.`);
+    const session_date = request.session_date ?? sessionAtHand(db, job).session_date;
     return { ...request, job: job.id, session_date };
   });
   await freeIfAbandoned(desk, runKey(trigger.job, trigger.session_date));

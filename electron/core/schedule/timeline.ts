@@ -1,6 +1,7 @@
 // A job's sessions as of now: the stored ones, then those that follow from its schedule but have no row yet.
 import type { Session } from '#shared/record.ts';
 import type { Reader } from '../db/transaction.ts';
+import { UserError } from '../errors.ts';
 import type { StoredJob } from '../jobs/stored.ts';
 import { SELECT_SESSIONS, type SessionRow, statusOf, storedSession } from '../ledger/sessions.ts';
 import { DAY, iso, laterDate, utcDate } from '../time/units.ts';
@@ -56,6 +57,13 @@ export function currentSession(db: Reader, job: StoredJob): SessionRow | undefin
       db.now,
     )
   );
+}
+
+/** The session that a context or a run is about: the current one, or else the first to come. */
+export function sessionAtHand(db: Reader, job: StoredJob): SessionRow {
+  const session = currentSession(db, job) ?? comingSessions(db, job, 1)[0];
+  if (!session) throw new UserError(`Job "${job.id}" was removed before its first session.`);
+  return session;
 }
 
 /** The sessions still to open, soonest first. */

@@ -37,3 +37,8 @@ export function wellBefore(at: number): string {
 export function* windowsFrom(job: Job, at: number): Generator<Window, void> {
   for (const window of windowsAfter(job, wellBefore(at))) if (window.deadline > at) yield window;
 }
+
+/** The window that is open at `at`, or else the next. */
+export function firstWindowFrom(job: Job, at: number): Window {
+  return windowsFrom(job, at).next().value as Window;
+}
